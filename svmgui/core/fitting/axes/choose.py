@@ -14,6 +14,7 @@ from svmgui.core.fitting.axes.indicators import (
 from svmgui.core.fitting.axes.learned import learned_weights
 from svmgui.core.fitting.axes.pairs import ranked_pairs
 from svmgui.core.fitting.axes.standardised import principal_weights, standardised
+from svmgui.core.fitting.axes.values import codings
 from svmgui.core.fitting.dataset import Dataset
 from svmgui.core.fitting.groups import row_hashes
 from svmgui.core.limits import check_features
@@ -42,7 +43,7 @@ def evened_sample(data: Dataset, most: int) -> Dataset:
     if len(data.X) <= most:
         return data
     quotas = np.full(len(data.classes), most // len(data.classes))
-    weights = _draws(data, quotas, np.ones(len(data.X)) if data.weights is None else data.weights)
+    weights = _draws(data, quotas, _row_weights(data))
     return replace(data, weights=weights).subset(weights > 0)
 
 
@@ -112,18 +113,25 @@ def planes(data: Dataset, kind: str, inputs: Columns, watch: Watch) -> list[Plan
     with single_threaded():
         if kind == "pair":
             return [pair_plane(kind, inputs, pair) for pair in _pairs(sample, inputs, watch)]
-        numbers = as_numbers(sample.X, inputs, sample.weights)
-        table = standardised(numbers.values, sample.labels, sample.weights, numbers.sources)
+        labels = rows.labels if kind == "learned" else np.zeros_like(rows.labels)
+        coded = codings(rows.X, labels, _row_weights(rows), inputs)
+        numbers = as_numbers(sample.X, inputs, _row_weights(sample), coded)
+        table = standardised(
+            numbers.values, sample.labels, sample.weights, numbers.sources, numbers.variances
+        )
         weights = _tidied(_MIXERS[kind](table, watch) * table.varies[:, None])
     weights = _unscaled(weights, table.scale, inputs)
-    return [mixed_plane(kind, inputs, numbers, table.centre, weights, rows.X)]
+    return [mixed_plane(kind, inputs, coded, numbers, table.centre, weights)]
+
+
+def _row_weights(rows: Dataset) -> Floats:
+    return np.ones(len(rows.X)) if rows.weights is None else rows.weights
 
 
 def _pairs(rows: Dataset, inputs: Columns, watch: Watch) -> list[tuple[int, int]]:
     """Rank the pairs of the columns that hold numbers."""
     numeric = [column for column in range(inputs.width) if column not in inputs.text]
-    weights = np.ones(len(rows.X)) if rows.weights is None else rows.weights
-    values, _ = without_text_or_gaps(rows.X, inputs, weights)
+    values, _ = without_text_or_gaps(rows.X, inputs, _row_weights(rows))
     table = standardised(values[:, numeric], rows.labels, rows.weights)
     return [(numeric[across], numeric[up]) for across, up in ranked_pairs(table, watch)]
 

@@ -1,7 +1,7 @@
 """Rows with text and gaps as plain numbers, and the way back from weights on those to a plane.
 
-A text column becomes a column of 0 and 1 for each of its values. A gap takes the column's centre,
-so that it adds nothing to the row's place.
+A text column becomes a column of 0 and 1 for each of its values (see `values.py`). A gap takes the
+column's centre, so that it adds nothing to the row's place.
 """
 
 from typing import NamedTuple
@@ -9,10 +9,9 @@ from typing import NamedTuple
 import numpy as np
 
 from svmgui.core.columns import Columns
+from svmgui.core.fitting.axes.values import MOST_INDICATORS, Coding
 from svmgui.core.plane import Plane
 from svmgui.runtime.arrays import Floats, Ints
-
-_MOST_INDICATORS = 1000  # of all the text columns together: rarer values get no weight of their own
 
 
 class Numbers(NamedTuple):
@@ -20,27 +19,41 @@ class Numbers(NamedTuple):
 
     values: Floats  # (n, d + indicators); a text column's own place holds zeros
     sources: Ints  # the table's column that each of those stands for
-    codes: Ints  # the value that each indicator stands for
+    variances: Floats  # what each is to be scaled to
     medians: Floats  # (d,): what fills a column's gaps, or NaN if it has none
 
 
-def as_numbers(rows: Floats, inputs: Columns, weights: Floats | None) -> Numbers:
+def as_numbers(
+    rows: Floats, inputs: Columns, weights: Floats, codings: dict[int, Coding]
+) -> Numbers:
     """Fill the gaps, and give the values of the text columns their indicators."""
-    weights = np.ones(len(rows)) if weights is None else weights
     own, medians = without_text_or_gaps(rows, inputs, weights)
-    sources, codes = _commonest_values(rows, inputs, weights)
-    if not len(codes):
-        return Numbers(own, np.arange(inputs.width), codes, medians)
-    cells = rows[:, sources]
-    is_given, indicators = cells >= 0, cells == codes
-    shares = weights @ indicators / (weights @ is_given)
-    values = np.hstack([own, np.where(is_given, indicators, shares)])
-    return Numbers(values, np.append(np.arange(inputs.width), sources), codes, medians)
+    variances = np.concatenate([np.ones(inputs.width), *(c.variances for c in codings.values())])
+    sources = np.arange(inputs.width)
+    if not codings:
+        return Numbers(own, sources, variances, medians)
+    values = np.zeros((len(rows), len(variances)), order="F")
+    values[:, : inputs.width] = own
+    for column, coding in codings.items():
+        start, count = len(sources), len(coding.variances)
+        _indicate(rows[:, column], weights, coding.places, values[:, start : start + count])
+        sources = np.append(sources, np.full(count, column))
+    return Numbers(values, sources, variances, medians)
+
+
+def _indicate(cells: Floats, weights: Floats, places: Ints, indicators: Floats) -> None:
+    """Set a column's indicators, which start as zeros. In a gap, each has its mean."""
+    is_given = cells >= 0
+    given = np.flatnonzero(is_given)
+    own = places[cells[given].astype(np.int64)]
+    indicators[given[own >= 0], own[own >= 0]] = 1
+    if 0 < len(given) < len(cells):
+        indicators[~is_given] = weights @ indicators / weights[given].sum()
 
 
 def width_as_numbers(inputs: Columns) -> int:
-    """Return the most columns that `as_numbers` can give."""
-    return inputs.width + min(sum(map(len, inputs.text.values())), _MOST_INDICATORS)
+    """Return about the most columns that `as_numbers` can give."""
+    return inputs.width + min(sum(map(len, inputs.text.values())), MOST_INDICATORS)
 
 
 def without_text_or_gaps(rows: Floats, inputs: Columns, weights: Floats) -> tuple[Floats, Floats]:
@@ -64,39 +77,24 @@ def _median(values: Floats, weights: Floats) -> float:
     return float(np.quantile(values, 0.5, weights=weights, method="inverted_cdf"))
 
 
-def _commonest_values(rows: Floats, inputs: Columns, weights: Floats) -> tuple[Ints, Ints]:
-    """Return the column and the code of each value that gets an indicator."""
-    found = [
-        (column, code, count)
-        for column in inputs.text
-        for code, count in enumerate(_counts(rows, inputs, column, weights).tolist())
-        if count
-    ]
-    kept = sorted(sorted(found, key=lambda value: -value[2])[:_MOST_INDICATORS])
-    sources, codes = np.array([value[:2] for value in kept], np.int64).reshape(-1, 2).T
-    return sources, codes
-
-
-def _counts(rows: Floats, inputs: Columns, column: int, weights: Floats) -> Floats:
-    is_given = rows[:, column] >= 0
-    codes = rows[is_given, column].astype(np.int64)
-    return np.bincount(codes, weights[is_given], len(inputs.text[column])).astype(float)
-
-
 def mixed_plane(
-    kind: str, inputs: Columns, numbers: Numbers, means: Floats, weights: Floats, rows: Floats
+    kind: str,
+    inputs: Columns,
+    codings: dict[int, Coding],
+    numbers: Numbers,
+    means: Floats,
+    weights: Floats,
 ) -> Plane:
     """Make the plane that has these weights on the `numbers`, which have these means.
 
-    Every value that occurs in `rows` gets a step. On average over the rows, the steps cancel.
+    Every value that has been seen gets a step. On average over the rows, the steps cancel.
     """
     width, steps = inputs.width, {}
-    for column, values in inputs.text.items():
+    for column, coding in codings.items():
         own = width + np.flatnonzero(numbers.sources[width:] == column)
         if weights[own].any():
-            of_values = np.zeros((len(values), 2))
-            of_values[numbers.codes[own - width]] = weights[own]
-            of_values[_counts(rows, inputs, column, np.ones(len(rows))) == 0] = np.nan
+            of_values = np.where(coding.places[:, None] >= 0, weights[own][coding.places], 0.0)
+            of_values[coding.counts == 0] = np.nan
             steps[column] = of_values - means[own] @ weights[own]
     centre = np.where(np.isnan(numbers.medians), means[:width], numbers.medians)
     return Plane(kind, inputs, centre, weights[:width], steps=steps)

@@ -39,7 +39,7 @@ class Standardised(NamedTuple):
 
     @property
     def width(self) -> int:
-        """The number of the table's columns that vary. Their variances add up to this."""
+        """The number of the table's columns that vary."""
         return len(np.unique(self.sources[self.varies]))
 
     def covariance(self) -> Floats:
@@ -72,21 +72,23 @@ class Standardised(NamedTuple):
 
 
 def standardised(
-    values: Floats, labels: Ints, weights: Floats | None, sources: Ints | None = None
+    values: Floats,
+    labels: Ints,
+    weights: Floats | None,
+    sources: Ints | None = None,
+    variances: Floats | None = None,
 ) -> Standardised:
     """Standardise the columns. Weights that average under 1 are scaled up to average 1.
 
-    Columns from the same source share one scale and a variance of 1, so that a text column counts
-    as one column however many values it has.
+    Indicators have `variances` below 1, so that a text column counts as one column at most.
     """
     weights = np.ones(len(values)) if weights is None else weights / min(weights.mean(), 1)
     columns = np.array(values, order="F")
     centre, scale, varies = _standardise(columns.T, weights)
     sources = np.arange(len(scale)) if sources is None else sources
-    if (shared := np.flatnonzero(varies & (np.bincount(sources)[sources] > 1))).size:
-        together = np.sqrt(np.bincount(sources[shared], scale[shared] ** 2))[sources[shared]]
-        columns[:, shared] *= scale[shared] / together
-        scale[shared] = together
+    if variances is not None and (variances != 1).any():
+        columns *= np.sqrt(variances)
+        scale /= np.sqrt(variances)
     sizes = np.bincount(labels, weights).astype(float)
     members = (labels == np.arange(len(sizes))[:, None]) * weights
     shares, means = sizes / sizes.sum(), members @ columns / sizes[:, None]
