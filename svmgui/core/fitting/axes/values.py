@@ -47,7 +47,8 @@ def _class_counts(
     """Return the (values, classes) summed weights."""
     is_given = cells >= 0
     both = cells[is_given].astype(np.int64) * classes + labels[is_given]
-    return np.bincount(both, weights[is_given], values * classes).reshape(values, classes) * 1.0
+    counts = np.bincount(both, weights[is_given], values * classes).astype(float)
+    return counts.reshape(values, classes)
 
 
 class _Values(NamedTuple):
