@@ -14,13 +14,12 @@ from svmgui.document.classes import ClassInfo
 from svmgui.document.document import Document
 from svmgui.document.duels import Duel, duel_between
 from svmgui.document.fit import Fit
+from svmgui.document.review import Figures, data_facts, fold_figures, give_away_note, recall_note
 from svmgui.evaluation.validation import FOLDS, split_off, verdict_on
 from svmgui.exports.latex import LatexTable, Maths
 from svmgui.features.evaluate.columns import ColumnRanking
 from svmgui.features.evaluate.figures import (
-    Figures,
     describe_suspect,
-    fold_figures,
     measure,
     measure_folds,
     out_of_fold_csv,
@@ -120,7 +119,9 @@ class EvaluatePanel(Panel):
             tr("Open the duel"), lambda: results.open_duel(self._duel_of_cell()), link=True
         )
         leads = holder(row(self.to_row, self.to_duel, None, spacing=12))
+        self.give_away = label(kind="warning")
         self.summary = label()
+        self.data = label(kind="note")
         self.origin = label(kind="note")
         self._pointed = label(kind="note")
         self.mix_ups = label()
@@ -141,17 +142,18 @@ class EvaluatePanel(Panel):
         }
         self._headings = {name: heading("") for name in parts}  # they will also name the source
         sections = {k: holder(column(8, self._headings[k], *parts[k], None)) for k in parts}
-        self._counts = holder(column(sections["confusion"], self.ranking, sections["rates"]))
+        data = holder(column(8, heading(tr("Columns and rows")), self.data))
+        self._counts = holder(column(sections["confusion"], sections["rates"], self.ranking, data))
         self._details = holder(column(self.suspects, sections["reliability"], sections["roc"]))
         links = (self.split, self.load, self.rejoin, self.discard)
         choice = row(label(tr("Figures from"), wrap=False), self.source)
         test_set = row(label(tr("Test set:"), "note", wrap=False), *links, None)
         sources = holder(column(choice, test_set))
-        verdict = (self.summary, self.origin, self.start)
+        verdict = (self.give_away, self.summary, self.origin, self.start)
         charts = (self.threshold, no_threshold, self._counts, self.more, self._details)
         self._page = column(sources, *verdict, *charts, None, margin=12)
         self.setLayout(self._page)
-        leave_out(workspace, sources, self.suspects, self._pointed, leads, self.ranking)
+        leave_out(workspace, sources, self.suspects, self._pointed, leads, self.ranking, data)
         for name, section in (*sections.items(), ("threshold", self.threshold)):
             leave_out(workspace, section, unless=partial(self._is_presented, name))
         workspace.opened.connect(self._note_test_set)
@@ -176,6 +178,7 @@ class EvaluatePanel(Panel):
             visible=lambda: not self.start.isHidden() if self._is_dragging else self._awaits_folds,
             enabled=lambda: self._awaits_folds,
         )
+        bind(workspace, self.give_away, visible=self._give_away, text=self._give_away)
         bind(workspace, self.more, visible=lambda: self._measured.is_on_request)
         bind(workspace, self.ranking, visible=self._has_ranking)
         bind(workspace, self.to_row, visible=self._picked_title, text=self._explain_text)
@@ -218,6 +221,9 @@ class EvaluatePanel(Panel):
             seconds = FOLDS * FOLDS * fit.effort  # each fold is calibrated
             self._counted.set(fold_figures(fit.document, folds))
             self._measured.start(partial(measure_folds, fit.document, folds), seconds=seconds)
+
+    def _give_away(self) -> str:
+        return give_away_note(self.workspace.whole)
 
     def _has_ranking(self) -> bool:
         is_held_out = source_in_use(self.workspace) != "training"
@@ -297,7 +303,9 @@ class EvaluatePanel(Panel):
         else:
             score = verdict_on(figures.score, settings)
             summary = tr("Accuracy {score}. {mistakes}", score=score, mistakes=wrong)
-        self.summary.setText(joined(summary, fit.document.threshold_note()))
+        if recall := recall_note(fit.document, figures):
+            recall = tr("That gives {recall}.", recall=recall)
+        self.summary.setText(joined(summary, fit.document.threshold_note(), recall))
         alone = tr("These figures are of this duel alone.")
         if self.source.value == "folds":
             alone = joined(alone, tr("It has its own folds, so its tile may count other errors."))
@@ -313,6 +321,8 @@ class EvaluatePanel(Panel):
         self.mix_ups.setVisible(len(figures.infos) > _MOST_WITH_COUNTS)
         self._describe_cell(None)
         show_rates(self.rates, figures, source)
+        facts = (tr("{title}: {text}", title=t, text=text) for t, text in data_facts(fit.document))
+        self.data.setText("\n".join(facts))
         ready = [self.summary, self.origin, self._counts]
         if figures.outcome.probabilities is not None:
             self.suspects.show_figures(fit.document, figures)
