@@ -113,3 +113,26 @@ def test_a_threshold_is_validated_where_a_fold_picks_a_pair_with_gaps(run):
     frame = pd.DataFrame(random.normal(size=(120, 6)) + labels[:, None]).add_prefix("dose ")
     frame.mask(random.random(frame.shape) < 0.1).assign(kind=labels).to_csv("d.csv", index=False)
     assert "cross-validated recall" in run("train d.csv --axes pair --min-recall 1=0.9")
+
+
+def test_evaluate_gives_the_recall_on_a_test_set_and_the_rows_that_it_lost(user, tmp_path):
+    columns = ["age", "dose", "outcome"]
+    written("train.csv", 120)[columns].dropna().to_csv("train.csv", index=False)
+    test = written("test.csv", 90, seed=1)[columns]
+    test.to_csv("test.csv", index=False)
+    user.drop(tmp_path / "train.csv")
+    panel = user.tab("Evaluate")
+    user.choose(panel.threshold.wanted, "kind 1")
+    user.type(panel.threshold.share, "90%")
+    user.press(panel.load)
+    user.name_file(tmp_path / "test.csv")
+    for dialog in user.dialogs():
+        user.press(dialog.go)
+    kept = test.dropna()
+    said = user.model.classes[user.model.predict(kept[columns[:2]].to_numpy())]
+    recall, *_ = facts_of(kept.outcome, said)
+    assert recall in panel.summary.text()
+    lost = test.outcome[test.age.isna()].value_counts()
+    assert (
+        f"Test rows lost: kind 0: {lost['kind 0']}, kind 1: {lost['kind 1']}" in panel.data.text()
+    )
