@@ -51,12 +51,15 @@ def test_an_opened_model_classifies_a_table(user, tmp_path, axes):
     user.workspace.show_box(box_around(np.vstack([user.document.X, far]), user.document.scaling))
     assert "Far outside the training data in size" in tip(user, far)
     line = user.tab("Points").classified
-    assert "3 rows classified, 1 far outside" in line.summary.text()
+    counts, of_gap = "3 rows classified", ""
+    if axes == "learned":
+        counts, of_gap = "4 rows classified, 1 with a gap", "A"
+    assert f"{counts}, 1 far outside" in line.summary.text()
     user.press(line.save)
     user.name_file(tmp_path / "out.csv")
     user.wait()
     saved = pd.read_csv(tmp_path / "out.csv", keep_default_na=False)
-    assert saved["predicted (2)"][[0, 1, 3, 4]].tolist() == ["A", "C", "", ""]
+    assert saved["predicted (2)"][[0, 1, 3, 4]].tolist() == ["A", "C", of_gap, ""]
     assert saved["far outside"].tolist() == ["", "", "size", "", ""]
     assert not user.workspace.modified
     marked = pixels(user.canvas)
