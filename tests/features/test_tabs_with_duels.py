@@ -143,7 +143,7 @@ def test_points_lists_the_rows_to_classify_and_the_mistakes_first_and_picks_a_ro
     points = panel.model.order[3:]
     assert [row["predicted"] for row in copied] == ["abcd"[k] for k in fit.predicted[points]]
     assert [row["held out"] for row in copied] == ["abcd"[k] for k in held_out[points]]
-    for place, row, words in [(3, wrong[0], "But"), (2, 152, "no class"), (1, 151, "row 2 is")]:
+    for place, row, words in [(3, wrong[0], "But"), (2, 152, "A gap in 'v'"), (1, 151, "row 2 is")]:
         click_cell(user.tab("Points"), place)
         assert user.workspace.look.row == row
         assert words in user.tab("Explain").accessibleDescription()
