@@ -1,6 +1,5 @@
 """One reading of a table in the window, and the document that the reading gives."""
 
-from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 from typing import Any, Literal, NamedTuple
@@ -12,9 +11,9 @@ from svmgui.runtime.errors import SvmguiError
 from svmgui.runtime.language import later
 from svmgui.runtime.watch import Watch
 from svmgui.tables import Advice, ColumnChoice, Points, Table, read_table
-from svmgui.tables.kinds import candidates_of
+from svmgui.tables.choice import guess_columns, usable_columns
 from svmgui.tables.matching import columns_lacking, columns_like, lack_of_training_columns
-from svmgui.tables.points import choose_columns, points_of
+from svmgui.tables.points import doubted, points_of
 from svmgui.tables.words import ColumnName, column_options
 
 _IN_THE_WINDOW = Advice(
@@ -23,7 +22,6 @@ _IN_THE_WINDOW = Advice(
         "If that is wrong, switch “First row is a header” where you choose the columns."
     ),
 )
-_MOST_BESIDE_ONE = 20  # columns that are tried as the label of a lone feature
 
 
 class Axes(NamedTuple):
@@ -53,7 +51,7 @@ class Import(NamedTuple):
     names: tuple[str, ...] = ()  # The training points' features and label, if this is a test set.
     plane: Plane | None = None  # Their plane.
     axes: Axes = _PLAIN_AXES
-    is_wide: bool = False  # It has three or more columns of measurements, or only one.
+    is_wide: bool = False  # Its usable columns are other than two of numbers.
 
     @property
     def options(self) -> dict[str, Any]:
@@ -97,7 +95,7 @@ def read_import(
         expected=names[:-1],
         check=watch.check,
         advice=_IN_THE_WINDOW,
-        fewest_numbers=1,
+        fewest_numbers=0,
         **options,
     ).grouped_by(group)
     reading = Import(source, table, ColumnChoice((0, 0), 0, True), names=names, plane=plane)
@@ -105,15 +103,21 @@ def read_import(
         # Two features can be told by their places, but any other number only by name.
         if len(names) not in (0, 3) and (lacking := columns_lacking(table, names)):
             raise SvmguiError(lack_of_training_columns(lacking))
-        columns = columns_like(table, names) if names else choose_columns(table)
+        columns = columns_like(table, names) if names else usable_columns(table, None, None)
     except SvmguiError as error:
-        if not names and (lone := _lone_feature(table)):
-            return reading._replace(columns=lone, is_wide=True)
         if len(table.sheets) < 2 and (len(table.names) < 3 or len(names) not in (0, 3)):
             raise
         return reading._replace(refusal=str(error))
-    is_wide = not names and len(table.names) > 3 and len(_usable(table, columns.label)) > 2
-    return with_columns(reading._replace(is_wide=is_wide), columns)
+    if names:
+        return with_columns(reading, columns)
+    if len(columns.features) == 2 and not columns.text:
+        return with_columns(reading, doubted(table, columns))
+    reading = reading._replace(columns=columns, is_wide=True)
+    try:  # The preview shows two of the columns, if there are two of numbers.
+        pair = guess_columns(table, None, None, columns.label + 1)
+    except SvmguiError:
+        return reading
+    return with_columns(reading, replace(pair, doubtful=True, rivals=columns.rivals))
 
 
 def with_columns(
@@ -124,28 +128,13 @@ def with_columns(
     try:
         if reading.plane:  # test points go where the training points' plane puts them
             points = points_of(reading.table, columns, reading.plane)
-            document = document_of(points, DEFAULTS, plane=reading.plane)
+            plane = reading.plane.for_columns(
+                replace(reading.plane.inputs, values=points.inputs.values)
+            )
+            document = document_of(points, DEFAULTS, plane=plane)
         else:
             settings = replace(DEFAULTS, axes=axes.kind, log=axes.log_among(columns))
             points, document = read_document(reading.table, columns, settings, watch, axes.rank)
         return reading._replace(points=points, document=document)
     except SvmguiError as error:
         return reading._replace(refusal=str(error))
-
-
-def _usable(table: Table, label: int) -> list[int]:
-    return [
-        each.column for each in candidates_of(table, label) if not (each.objection or each.is_text)
-    ]
-
-
-def _lone_feature(table: Table) -> ColumnChoice | None:
-    """Choose the columns of a table that has one column of measurements and one of classes."""
-    for label in reversed(range(min(len(table.names), _MOST_BESIDE_ONE))):
-        if len(features := _usable(table, label)) == 1:
-            columns = ColumnChoice(tuple(features), label, doubtful=True)
-            with suppress(SvmguiError):
-                labels = points_of(table, columns).labels.tolist()
-                if 2 <= len(set(labels)) <= len(labels) / 2:
-                    return columns
-    return None

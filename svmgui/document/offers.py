@@ -17,6 +17,7 @@ from svmgui.evaluation.cards import Card, cards
 from svmgui.runtime.language import refused
 from svmgui.runtime.watch import Watch
 from svmgui.tables import ColumnChoice, Points, Table
+from svmgui.tables.choice import with_kinds
 from svmgui.tables.kinds import Candidate, candidates_of
 from svmgui.tables.points import points_of
 
@@ -29,6 +30,7 @@ class Wishes(NamedTuple):
     log: frozenset[int]
     settings: Settings = DEFAULTS  # for the cards' models
     test_lines: tuple[int, ...] = ()  # these rows have no say
+    as_text: Mapping[int, bool] = {}  # any other column is text or numbers as it is guessed
 
     def is_ticked(self, candidate: Candidate) -> bool:
         """Whether the column is a feature."""
@@ -59,14 +61,14 @@ def offers(
     table: Table, wishes: Wishes, watch: Watch
 ) -> Iterator[list[Candidate] | Points | PlaneOffer]:
     """Yield the candidate columns, then the points in the ticked columns, and then each offer."""
-    candidates = [each for each in candidates_of(table, wishes.label) if not each.is_text]
+    candidates = candidates_of(table, wishes.label, wishes.as_text)
     yield candidates
     ticked = [each for each in candidates if wishes.is_ticked(each)]
     if not ticked:
         raise refused("Tick at least one column.")
     features = tuple(each.column for each in ticked)
-    columns = ColumnChoice(features, wishes.label)
-    points = points_of(table, columns)
+    columns = with_kinds(table, ColumnChoice(features, wishes.label), candidates)
+    points = points_of(table, columns, keeps_gaps=True)
     yield points
     log = frozenset(each.column for each in ticked if wishes.is_logged(each))
     label = points.columns[-1]
@@ -74,13 +76,17 @@ def offers(
     rows = dataset_of(points.X[training], points.labels[training], None)
     rows = replace(rows, subjects=None if points.groups is None else points.groups[training])
     settings = replace(wishes.settings, log=Axes(log=log).log_among(columns))
+    is_complete = not np.isnan(points.X).any()
     for card in cards(rows, points.inputs, settings, watch):
-        if card.columns is None and len(features) == 1:  # there is nothing to mix
-            continue
+        if card.columns is None and len(features) == 1 and is_complete and not columns.text:
+            continue  # there is nothing to mix
         # A pair that was chosen by its score keeps its rivals, so that each fold can choose again.
-        own = ColumnChoice(features[:2], wishes.label) if card.kind == "columns" else columns
-        may_gain_rows = card.columns is not None and len(points.X) < table.row_count
-        opened = points_of(table, own, card.data.plane) if may_gain_rows else points
+        own, opened = columns, points
+        if card.kind == "columns":
+            own = with_kinds(table, ColumnChoice(features[:2], wishes.label), candidates)
+        if card.columns is not None and not is_complete:
+            opened = points_of(table, own, None if card.kind == "columns" else card.data.plane)
+            card = card._replace(lost_rows=len(points.X) - len(opened.X))
         yield PlaneOffer(card, own, Axes(card.kind, log, card.rank), _fit_of(card, label), opened)
 
 

@@ -74,9 +74,9 @@ def own_reading(document: Document) -> Import:
     group: str | Literal[False] = document.own_cells.group_name or False
     reading = read_import(content, Watch(), group=group, encoding="utf-8", header=True)
     width, plane = len(document.feature_names), document.plane
-    columns = ColumnChoice(tuple(range(width)), width)
+    columns = ColumnChoice(tuple(range(width)), width, text=frozenset(document.inputs.text))
     axes = Axes(plane.kind, frozenset(plane.inputs.log), plane.rank) if plane else Axes()
-    reading = reading._replace(is_wide=reading.is_wide or width != 2)
+    reading = reading._replace(is_wide=reading.is_wide or width != 2 or bool(columns.text))
     if not document.has_gaps:
         return with_columns(reading, columns, axes)
     points = points_of(reading.table, columns, plane)  # another pair would have other rows

@@ -16,7 +16,14 @@ from svmgui.core.limits import check_features
 from svmgui.core.model import Model
 from svmgui.core.settings import Settings, with_allowed_strategy
 from svmgui.evaluation.score import Score, counted_weights
-from svmgui.evaluation.validation import FOLDS, FoldedData, Validation, validation_folds
+from svmgui.evaluation.validation import (
+    FOLDS,
+    FoldedData,
+    Validation,
+    cross_validate,
+    validation_folds,
+)
+from svmgui.runtime.arrays import Flags
 from svmgui.runtime.language import later
 from svmgui.runtime.watch import Watch
 
@@ -35,8 +42,9 @@ class Card(NamedTuple):
     columns: tuple[int, int] | None  # those on the two axes, if they are not mixed
     data: Dataset  # on its plane
     model: Model
-    validation: Validation  # with the axes chosen inside each fold; all cards have the same folds
+    validation: Validation  # with the axes chosen inside each fold
     is_of_a_sample: bool
+    lost_rows: int = 0  # those with a gap in a column that is an axis by itself
 
     @property
     def score(self) -> Score:
@@ -49,6 +57,7 @@ def cards(rows: Dataset, inputs: Columns, settings: Settings, watch: Watch) -> I
 
     With three or more classes, a plane for each duel comes last, in the place of the third pair.
     `rows.X` holds the columns, in the user's units. Each card comes as soon as it is ready.
+    The cards that lose no row have the same folds.
     """
     check_features(rows.X.shape[1])
     inputs = inputs.with_log(settings.log)
@@ -61,6 +70,8 @@ def cards(rows: Dataset, inputs: Columns, settings: Settings, watch: Watch) -> I
     shown: list[set[int]] = []
     has_duels = len(rows.classes) > 2 and inputs.width > 1
     for kind, count in (_OFFERS_WITH_DUELS if has_duels else _OFFERS).items():
+        if not _has_numbers_for(kind, inputs):
+            continue
         is_duels = kind == "duels"
         watch.begin(later("Trying a plane for each duel") if is_duels else _CHOOSING)
         # A scaling that was fixed for another plane means nothing on these.
@@ -78,25 +89,40 @@ def cards(rows: Dataset, inputs: Columns, settings: Settings, watch: Watch) -> I
                 if set(plane.pair) in shown:
                     continue
                 shown.append(set(plane.pair))
-            placed = rows.on(plane)
-            on_own_planes = [
-                Split(*(side.on(of_rank(chosen, rank)) for side in each))
-                for each, chosen in zip(splits, of_folds, strict=True)
-            ]
             watch.begin(later("Cross-validating"))
-            validation = FoldedData(placed, fold, on_own_planes).validate(own, watch)
+            is_lost: Flags = np.logical_or.reduce(plane.gaps_in(rows.X), 1) & (not plane.is_mixed)
+            placed = (rows.subset(~is_lost) if is_lost.any() else rows).on(plane)
+            if not is_lost.any():
+                on_own_planes = [
+                    Split(*(side.on(of_rank(chosen, rank)) for side in each))
+                    for each, chosen in zip(splits, of_folds, strict=True)
+                ]
+                validation = FoldedData(placed, fold, on_own_planes).validate(own, watch)
+            elif (placed.group_counts >= np.minimum(rows.group_counts, 2)).all():
+                validation = cross_validate(placed, own, watch)
+            else:  # it would lose a class
+                continue
             columns = None if plane.is_mixed else plane.pair
-            model = fit_model(placed, own, watch)
-            yield Card(plane.kind, plane.rank, columns, placed, model, validation, is_of_a_sample)
+            model, lost = fit_model(placed, own, watch), int(is_lost.sum())
+            yield Card(kind, plane.rank, columns, placed, model, validation, is_of_a_sample, lost)
+
+
+def _has_numbers_for(kind: str, inputs: Columns) -> bool:
+    """Whether axes of this kind can be made, since text is never an axis by itself."""
+    if kind == "columns":
+        return not {0, 1} & inputs.text.keys()
+    return kind != "pair" or not inputs.text or inputs.width - len(inputs.text) > 1
 
 
 def best(cards: Iterable[Card]) -> Card:
-    """The card with the highest score, unless a simpler one is as good.
+    """Of the cards that lose the fewest rows, the best, unless a simpler one is as good.
 
     In a tie, plain columns are easier to read than a mix. One plane is so much easier to read than
     many that the duels must be clearly better.
     """
-    ranked = sorted(cards, key=lambda card: (-card.score.value, card.columns is None))
+    ranked = sorted(
+        cards, key=lambda card: (card.lost_rows, -card.score.value, card.columns is None)
+    )
     on_one_plane = next(card for card in ranked if card.kind != "duels")
     return ranked[0] if _is_clearly_better(ranked[0], on_one_plane) else on_one_plane
 

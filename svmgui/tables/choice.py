@@ -33,6 +33,9 @@ from svmgui.tables.words import (
 )
 
 _TELLING_NAME = re.compile(r"type|kind|category|group|outcome|result|diagnosis|y")
+_EVENT_NAME = re.compile(
+    r"(is_?)?(surviv(ed|al)|died|death|default(ed)?|churn(ed)?|attrition|fraud|spam|approved)"
+)
 _VERY_FEW = 5
 _FEW = 12
 _MOST_RIVALS = 40  # In a note.
@@ -111,7 +114,7 @@ def usable_columns(
         choice = guess_features(table, features, label)
         return with_kinds(table, choice, candidates_of(table, choice.label))
     given = find_column(table.names, label)
-    labels = likeliest_labels(table, given)
+    labels = _labels_beside_text(table, given)
     candidates = candidates_of(table, labels[0])
     usable = [each.column for each in candidates if not each.objection]
     profiles = _profiles_without(table, group_of(table, labels[0]))
@@ -124,20 +127,31 @@ def usable_columns(
         ]
     if len(usable) == 2 and set(named := _named_axes(profiles)) == set(usable):
         usable = named
+    if len(usable) < 2 and given is None and profiles[labels[0]].likeness is not Likeness.CLASSES:
+        return guess_columns(table, None, None, None)  # More likely, the label is lacking.
     if not usable:
         left_out = _left_out(table, {each.column: each.objection for each in candidates})
         raise SvmguiError(joined(tr("No column is fit to be a feature."), left_out))
     return with_kinds(table, with_label(table, usable, given, labels), candidates)
 
 
-def likeliest_labels(table: Table, given: int | None = None) -> list[int]:
-    """Return the label of a table that may hold text, and then the others that could be meant."""
-    texts = sum(p.is_text and p.likeness is Likeness.CLASSES for p in table.profiles)
-    # Beside a single column of text, two columns of numbers are the features and it is the label.
-    for needed in (2, 1) if texts < 2 else ():
-        if labels := _possible_labels(table, given, [None] * needed):
-            return labels
-    return _labels(table, given, [])
+def _labels_beside_text(table: Table, given: int | None) -> list[int]:
+    """Return the label of a table whose features may be text, and the others it could be."""
+    profiles = table.profiles
+    texts = sum(p.is_text and p.likeness is Likeness.CLASSES for p in profiles)
+    # Beside a single column of text, the numbers are the features and it is the label.
+    tries = (_possible_labels(table, given, [None] * count) for count in (2, 1) if texts < 2)
+    best, *others = next(filter(None, tries), None) or _labels(table, given, [])
+    name, is_at_an_end = profiles[best].name.casefold(), best in (0, len(profiles) - 1)
+    is_named = _TELLING_NAME.fullmatch(name) or (is_label_name(name) and is_at_an_end)
+    if is_named or best in (given, table.marked_label):
+        return [best, *others]
+    events = [
+        index
+        for index, profile in enumerate(profiles)
+        if profile.is_flag and _EVENT_NAME.fullmatch(profile.name.casefold())
+    ]
+    return list(dict.fromkeys([*events, best, *others]))
 
 
 def with_kinds(table: Table, choice: ColumnChoice, candidates: list[Candidate]) -> ColumnChoice:

@@ -59,6 +59,7 @@ class Candidate(NamedTuple):
     objection: str = ""  # One of REASONS, if the column is left out unless asked for.
     is_text: bool = False
     values: int = 0  # How many different ones a text column has.
+    has_numbers: bool = True  # Whether it could be taken for numbers.
     can_log: bool = False  # All its values are positive numbers.
     gaps: int = 0  # Rows in which it has no value.
 
@@ -135,7 +136,10 @@ def _as_text(table: Table, index: int, labelled: Flags, classes: Ints) -> Candid
     elif rows.sum() >= _ENOUGH_ROWS and set(classes[rows]) == set(classes[labelled]):
         objection = GIVES_AWAY if _decides(codes[rows].astype(np.int64), classes[rows]) else ""
     gaps = table.row_count - filled
-    return Candidate(index, table.names[index], objection, True, len(values), gaps=gaps)
+    has_numbers = is_numeric(first)
+    return Candidate(
+        index, table.names[index], objection, True, len(values), has_numbers, gaps=gaps
+    )
 
 
 def _as_numbers(table: Table, index: int, labelled: Flags, classes: Ints) -> Candidate:

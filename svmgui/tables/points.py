@@ -131,8 +131,12 @@ def _inputs(table: Table, choice: ColumnChoice, plane: Plane | None) -> Columns:
 
 
 def choose_columns(table: Table) -> ColumnChoice:
-    """Choose as `guess_columns` does, and doubt the choice unless all is read without a note."""
-    choice = guess_columns(table, None, None, None)
+    """Choose as `guess_columns` does, and say whether the choice is in doubt."""
+    return doubted(table, guess_columns(table, None, None, None))
+
+
+def doubted(table: Table, choice: ColumnChoice) -> ColumnChoice:
+    """Doubt a choice of two columns, unless the whole table is read without a note."""
     try:
         is_plain = len(table.names) == 3 and len(points_of(table, choice).notes) == 1
     except SvmguiError:

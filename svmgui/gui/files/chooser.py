@@ -2,14 +2,16 @@
 
 from collections.abc import Callable, Iterator
 from dataclasses import replace
+from functools import partial
 
 from PySide6.QtCore import QRect, QRectF, QSize, Qt, QTimer, Signal
-from PySide6.QtGui import QColor, QFont, QImage, QMouseEvent, QPainter, QPaintEvent, QPen
+from PySide6.QtGui import QColor, QFont, QImage, QKeyEvent, QMouseEvent, QPainter, QPaintEvent, QPen
 from PySide6.QtWidgets import (
     QAbstractButton,
     QButtonGroup,
     QGridLayout,
     QHeaderView,
+    QMenu,
     QProgressBar,
     QSizePolicy,
     QTableWidget,
@@ -43,7 +45,8 @@ from svmgui.plot.viewport import box_around
 from svmgui.runtime.language import joined, later, plural, tr, tr_in
 from svmgui.runtime.watch import Watch
 from svmgui.tables import ColumnChoice, Points, Table
-from svmgui.tables.kinds import Candidate
+from svmgui.tables.choice import give_away_warning
+from svmgui.tables.kinds import GIVE_AWAYS, Candidate
 from svmgui.tables.words import listed
 
 _PADDING = 9  # within a card
@@ -57,12 +60,11 @@ _REMARKS = {
     "columns": later("the first two columns"),
 }
 _NAME = 0  # the columns of the list
-_LOG = 1
-_LOG_WIDTH = 26
+_KIND = 1
 _ROW_HEIGHT = 25
-_NO_LOG = later("It has no logarithm: some of its values are not positive.")
+_KINDS = {"numbers": later("numbers"), "log": later("logarithms"), "text": later("text")}
 _LARGEST = QSize(1200, 700)
-_SIDE_WIDTH = 250
+_SIDE_WIDTH = 300
 _CARDS_ACROSS = 3
 _CARDS = 6
 _SLOW_SECONDS = 0.3
@@ -107,11 +109,10 @@ class Chooser(Dialog):
         self.group_column.show_group(reading.table, None)
         self.columns = _ColumnList(theme)
         self.columns.ticked.connect(self._tick)
-        self.columns.logged.connect(self._log)
+        self.columns.taken_as.connect(self._take_as)
         self.tick_all = button(tr("All"), lambda: self._tick_all(True), link=True)
         self.tick_none = button(tr_in("columns", "None"), lambda: self._tick_all(False), link=True)
-        self.show_table = button(tr("Header, sheet, encoding…"), self._leave, link=True)
-        self.any_two = button(tr("Pick any two columns…"), self._leave, link=True)
+        self.any_two = button(tr("Show the table, or pick two columns…"), self._leave, link=True)
         self.baseline = Line()
         self.warning = Line(kind="warning")
         self.stage = label(kind="note", wrap=False)
@@ -161,9 +162,7 @@ class Chooser(Dialog):
             self._chosen(reading)
 
     def _lay_out(self, name: str) -> None:
-        titles = row(
-            heading(tr("Columns")), self.tick_all, self.tick_none, None, heading(tr("Log"))
-        )
+        titles = row(heading(tr("Columns")), self.tick_all, self.tick_none, None)
         side = holder(
             column(
                 Line(name, "title"),
@@ -178,7 +177,6 @@ class Chooser(Dialog):
                 6,
                 titles,
                 self.columns,
-                self.show_table,
                 margin=16,
             )
         )
@@ -220,8 +218,9 @@ class Chooser(Dialog):
         """Tick no column, or all of them except those that there is a reason to leave out."""
         self._wish(ticks={} if on else dict.fromkeys(range(len(self._reading.table.names)), False))
 
-    def _log(self, index: int, on: bool) -> None:
-        self._wish(log=self._wishes.log | {index} if on else self._wishes.log - {index})
+    def _take_as(self, index: int, kind: str) -> None:
+        log = self._wishes.log | {index} if kind == "log" else self._wishes.log - {index}
+        self._wish(log=log, as_text={**self._wishes.as_text, index: kind == "text"})
 
     def _wish(self, **changes: object) -> None:
         """Change the wishes, and start afresh on the cards."""
@@ -322,7 +321,8 @@ class Chooser(Dialog):
         scores = {card.offer.card.kind: card.offer.card.score for card in self.cards if card.offer}
         if self._own_pick is None and scores.get("duels", score).value > score.value:
             caution = tr("The duels' lead may be chance, so a single plane is picked.")
-        self._warn(self._refusal or caution)
+        telling = [each.name for each in self.columns.candidates if each.objection in GIVE_AWAYS]
+        self._warn(self._refusal or joined(*map(give_away_warning, telling[:1]), caution))
 
     def _pick(self, *, is_last: bool) -> None:
         """Pick the user's own card, waiting for it if need be, or else the best card so far.
@@ -360,9 +360,10 @@ class Chooser(Dialog):
             self._describe(card.offer)
 
     def _leave(self) -> None:
-        """Go over to the preview, with the open pair or else the first ticked columns."""
+        """Go over to the preview, with the open pair or else the first ticked numbers."""
         candidates = self.columns.candidates
-        wanted = [each.column for each in candidates if self._wishes.is_ticked(each)]
+        ticked = filter(self._wishes.is_ticked, candidates)
+        wanted = [each.column for each in ticked if not each.is_text]
         if self._current and not self._current.has_mixed_axes:
             indices = {each.name: each.column for each in candidates}
             pair = [indices[name] for name in self._current.columns[:2] if name in indices]
@@ -396,7 +397,10 @@ def _first_wishes(reading: Import, current: Document | None) -> Wishes:
     wishes = Wishes(reading.columns.label, {}, reading.axes.log)
     if reading.axes.kind != "columns":
         used = set(reading.columns.features)
-        wishes = wishes._replace(ticks={i: i in used for i in range(len(reading.table.names))})
+        wishes = wishes._replace(
+            ticks={i: i in used for i in range(len(reading.table.names))},
+            as_text={i: i in reading.columns.text for i in used},
+        )
     if current is None or current.lines is None:
         return wishes
     settings = replace(current.settings, standardize=True, class_weight=None, min_recall=None)
@@ -522,7 +526,9 @@ class _CardButton(QAbstractButton):
 
 
 def _picture_note(offer: PlaneOffer) -> str:
-    """Say which duel a card shows, if it cannot show the whole model."""
+    """Say how many rows a card loses, or which duel it shows if it cannot show them all."""
+    if lost := offer.card.lost_rows:
+        return plural("Loses {count:,} row with a gap", "Loses {count:,} rows with gaps", lost)
     if offer.card.kind != "duels":
         return ""
     (duel,) = offer.fit.machine_names()
@@ -544,13 +550,13 @@ def _title_parts(offer: PlaneOffer) -> list[str]:
 
 
 class _ColumnList(QTableWidget):
-    """The table's columns, each with a tick for its use and a tick for its logarithm.
+    """The table's columns, each with a tick for its use and a menu of what it is taken for.
 
-    The signals carry a column's index and its new tick, and come from the user only.
+    The signals carry a column's index and its new tick or kind, and come from the user only.
     """
 
     ticked = Signal(int, bool)
-    logged = Signal(int, bool)
+    taken_as = Signal(int, str)
 
     def __init__(self, theme: Theme) -> None:
         super().__init__(0, 2)
@@ -559,17 +565,17 @@ class _ColumnList(QTableWidget):
         self.setFrameShape(QTableWidget.Shape.NoFrame)
         self.viewport().setAutoFillBackground(False)
         self.setTextElideMode(Qt.TextElideMode.ElideMiddle)
-        self.setAccessibleName(tr("Columns, and their logarithms"))
+        self.setAccessibleName(tr("Columns, and what they are taken for"))
         self.setShowGrid(False)
         self.setWordWrap(False)
         self.setTabKeyNavigation(False)
         self.setSelectionMode(QTableWidget.SelectionMode.NoSelection)
         self.verticalHeader().hide()
         self.horizontalHeader().hide()
-        self.horizontalHeader().setMinimumSectionSize(_LOG_WIDTH)
         self.horizontalHeader().setSectionResizeMode(_NAME, QHeaderView.ResizeMode.Stretch)
-        self.setColumnWidth(_LOG, _LOG_WIDTH)
+        self.menu = QMenu(self)
         self.itemChanged.connect(self._report)
+        self.cellClicked.connect(self._offer_kinds)
 
     def show_columns(self, candidates: list[Candidate], wishes: Wishes) -> None:
         """List these columns, and keep the current cell and the scrolling as they are."""
@@ -577,37 +583,61 @@ class _ColumnList(QTableWidget):
         self.blockSignals(True)
         self.setRowCount(len(candidates))
         for place, candidate in enumerate(candidates):
-            remark = candidate.objection or (
-                tr("gaps: {count:,}", count=candidate.gaps) if candidate.gaps else ""
-            )
-            text = f"{candidate.name}\n({remark})" if remark else candidate.name
-            name = _tick_box(text, text, wishes.is_ticked(candidate))
-            if not wishes.is_ticked(candidate):
-                name.setForeground(QColor(self._theme.muted))
-            tip = tr(_NO_LOG)
-            if candidate.can_log:
-                tip = tr("Use the logarithm of {name}.", name=candidate.name)
-            log = _tick_box("", tip, wishes.is_logged(candidate))
-            if not candidate.can_log:
-                log.setFlags(Qt.ItemFlag.NoItemFlags)
-                log.setData(Qt.ItemDataRole.CheckStateRole, None)
-                log.setText(" –")
+            remark = tr(candidate.objection)
+            if candidate.gaps and not remark:
+                remark = plural("{count:,} gap", "{count:,} gaps", candidate.gaps)
+            name = _item(f"{candidate.name}\n({remark})" if remark else candidate.name)
+            name.setFlags(name.flags() | Qt.ItemFlag.ItemIsUserCheckable)
+            is_on = wishes.is_ticked(candidate)
+            name.setCheckState(Qt.CheckState.Checked if is_on else Qt.CheckState.Unchecked)
+            name.setForeground(QColor(self._theme.ink if is_on else self._theme.muted))
+            kind = _item(_kind_text(candidate, wishes))
+            kind.setForeground(QColor(self._theme.muted))
+            kind.setTextAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
             self.setItem(place, _NAME, name)
-            self.setItem(place, _LOG, log)
+            self.setItem(place, _KIND, kind)
             self.setRowHeight(place, _ROW_HEIGHT + (self.fontMetrics().height() if remark else 0))
+        self.resizeColumnToContents(_KIND)
         self.blockSignals(False)
 
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.key() == Qt.Key.Key_Space and self.currentColumn() == _KIND:
+            self._offer_kinds(self.currentRow(), _KIND)
+        else:
+            super().keyPressEvent(event)
+
+    def _offer_kinds(self, place: int, column: int) -> None:
+        candidate = self.candidates[place]
+        if column != _KIND or not candidate.has_numbers:
+            return
+        self.menu.clear()
+        for kind, text in _KINDS.items():
+            take = partial(self.taken_as.emit, candidate.column, kind)
+            self.menu.addAction(tr(text), take).setEnabled(kind != "log" or candidate.can_log)
+        corner = self.visualRect(self.model().index(place, column)).bottomLeft()
+        self.menu.popup(self.viewport().mapToGlobal(corner))
+
     def _report(self, item: QTableWidgetItem) -> None:
-        signal = self.ticked if item.column() == _NAME else self.logged
-        signal.emit(self.candidates[item.row()].column, item.checkState() == Qt.CheckState.Checked)
+        is_on = item.checkState() == Qt.CheckState.Checked
+        self.ticked.emit(self.candidates[item.row()].column, is_on)
 
 
-def _tick_box(text: str, tip: str, ticked: bool) -> QTableWidgetItem:
+def _kind_text(candidate: Candidate, wishes: Wishes) -> str:
+    """Say what a column is taken for. An arrow shows that it could be taken for something else."""
+    text = tr(_KINDS["log" if wishes.is_logged(candidate) else "numbers"])
+    if candidate.is_text and wishes.is_ticked(candidate):
+        text = plural("text, {count:,} value", "text, {count:,} values", candidate.values)
+    elif candidate.is_text:
+        text = tr(_KINDS["text"])
+    if candidate.has_numbers:
+        return f"{text} ▾"
+    return text if candidate.values else ""
+
+
+def _item(text: str) -> QTableWidgetItem:
     item = QTableWidgetItem(text)
-    item.setFlags(Qt.ItemFlag.ItemIsEnabled | Qt.ItemFlag.ItemIsUserCheckable)
-    item.setCheckState(Qt.CheckState.Checked if ticked else Qt.CheckState.Unchecked)
-    item.setToolTip(plain_tip(tip))
-    item.setData(Qt.ItemDataRole.AccessibleTextRole, tip)
+    item.setFlags(Qt.ItemFlag.ItemIsEnabled)
+    item.setToolTip(plain_tip(text))
     return item
 
 

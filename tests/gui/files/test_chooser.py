@@ -15,7 +15,7 @@ from svmgui.document.project import Project, project_text
 from svmgui.gui.files.chooser import Chooser
 from svmgui.gui.files.import_dialog import ImportDialog
 from svmgui.plot.arrows import arrows_of
-from tests.gui.user import LEFT, pixels
+from tests.gui.user import LEFT, click_item, pixels
 
 
 def frame(rows=80, seed=0):
@@ -52,6 +52,7 @@ def tick(user, chooser, name, column=0):
     area = table.visualRect(table.model().index(place, column))
     QTest.mouseClick(table.viewport(), LEFT, pos=QPoint(area.left() + 9, area.center().y()))
     user.wait()
+    return table.menu
 
 
 def test_the_best_card_is_picked_and_keeps_every_feature(user, chooser, path):
@@ -88,14 +89,15 @@ def test_the_users_pick_outlasts_better_cards_and_other_ticks(user, gate, path, 
 
 def test_an_arrow_key_is_a_pick(user, chooser):
     QTest.keyClick(chooser.focusWidget(), Qt.Key.Key_Right)
-    tick(user, chooser, "mass", 1)
+    click_item(tick(user, chooser, "mass", 1), "logarithms")
+    user.wait()
     assert (chooser.picked.card.kind, chooser.picked.plane.inputs.log) == ("principal", (3,))
 
 
-def test_no_ticks_and_no_logarithm_have_their_reasons(user, chooser):
-    tick(user, chooser, "a", 1)
-    assert chooser.picked.plane.inputs.log == ()
-    assert "not positive" in chooser.columns.item(1, 1).toolTip()
+def test_negative_values_have_no_logarithm_and_no_ticks_have_their_reason(user, chooser):
+    menu = tick(user, chooser, "a", 1)
+    assert [action.text() for action in menu.actions() if not action.isEnabled()] == ["logarithms"]
+    QTest.keyClick(menu, Qt.Key.Key_Escape)
     user.press(chooser.tick_none)
     user.wait()
     assert (chooser.warning.text(), chooser.go.isEnabled()) == ("Tick at least one column.", False)

@@ -57,7 +57,7 @@ def test_a_wide_sheet_is_previewed_and_its_columns_can_change_later(user, tmp_pa
         frame.to_excel(book, sheet_name="first", index=False)
         frame[:20].to_excel(book, sheet_name="second", index=False)
     user.drop(tmp_path / "wide.xlsx")
-    user.press(user.dialog(Chooser).show_table)
+    user.press(user.dialog(Chooser).any_two)
     dialog = user.dialog(ImportDialog)
     assert [
         box.currentText() for box in (dialog.x_column, dialog.y_column, dialog.label_column)

@@ -58,7 +58,7 @@ def test_each_fold_still_chooses_among_the_columns_with_gaps(tmp_path, capsys):
 def test_the_chooser_counts_the_rows_of_the_picked_card(user, path):
     user.drop(path)
     chooser = user.dialog(Chooser)
-    for kind, size in (("pair", "96 rows, 4 skipped"), ("learned", "76 rows, 24 skipped")):
+    for kind, size in (("pair", "96 rows, 4 skipped"), ("learned", "100 rows, none skipped")):
         user.press(next(card for card in chooser.cards if card.offer.card.kind == kind))
         assert chooser.size_note.text() == size
 
