@@ -1,8 +1,11 @@
 """The best pair keeps the rows whose gaps are in other columns."""
 
+from pathlib import Path
+
 import numpy as np
 import pandas as pd
 import pytest
+from PySide6.QtWidgets import QApplication
 
 from svmgui.cli import main
 from svmgui.document.project import Project, parse_project, project_text
@@ -12,7 +15,9 @@ from svmgui.document.rows import as_unlabelled, points_csv, points_libsvm
 from svmgui.features.points.columns import DETAILS, columns_of
 from svmgui.gui.files.chooser import Chooser
 from svmgui.runtime.errors import SvmguiError
-from tests.gui.files.test_chooser import open_card
+from tests.gui.files.test_chooser import open_card, tick
+from tests.gui.user import click_item
+from tests.mixed_table import mixed_table
 
 
 @pytest.fixture
@@ -92,3 +97,39 @@ def test_no_row_is_lost_when_the_axes_are_made_again(opened):
     assert len(own_reading(split).points.X) == 96
     learned = opened.with_axes(axes="learned")
     assert learned.X.shape == (96, 2) and np.isfinite(learned.X).all()
+
+
+def test_a_card_that_loses_rows_says_so_and_is_not_picked(user, path):
+    user.drop(path)
+    chooser = user.dialog(Chooser)
+    pair = next(card for card in chooser.cards if card.offer.card.kind == "pair")
+    assert "Loses 4 rows" in pair.toolTip()
+    assert len(pair.offer.card.validation.rows) == 96
+    assert len(chooser.picked.points.X) == 100
+
+
+@pytest.mark.parametrize("from_a_project", [False, True])
+def test_text_goes_through_the_chooser_a_test_set_and_the_chooser_again(user, from_a_project):
+    X, y = mixed_table(90)
+    table = X.assign(ward=np.arange(90) % 3, kind=y)
+    QApplication.clipboard().setText(table.to_csv(index=False, sep="\t"))
+    user.keys("Ctrl+V")
+    chooser = user.dialog(Chooser)
+    click_item(tick(user, chooser, "ward", 1), "text")
+    user.wait()
+    open_card(user, chooser, "learned")
+    assert user.document.inputs.text[5] == ("0", "1", "2")
+    table.assign(town="elsewhere")[:20].to_csv("test.csv", index=False)
+    user.opening.open_test_set(Path("test.csv"))
+    user.wait()
+    if from_a_project:
+        user.workspace.open(parse_project(project_text(Project(user.document)).encode()), "p")
+        user.wait()
+    user.keys("Ctrl+K")
+    chooser = user.dialog(Chooser)
+    tick(user, chooser, "dose")
+    open_card(user, chooser, "learned")
+    assert (len(user.document.X), user.document.test.sum()) == (110, 20)
+    assert user.document.left_out == {"dose": "not chosen"}
+    assert user.document.inputs.cells(4, user.document.rows[:3, 4]) == ["0", "1", "2"]
+    assert user.document.inputs.cells(3, user.document.rows[-1:, 3]) == ["elsewhere"]
