@@ -242,13 +242,17 @@ class Table:
         return blank
 
     def text_values(self, index: int, known: Sequence[str] = ()) -> tuple[str, ...]:
-        """Return the `known` values and then a column's others, each in one spelling."""
-        cells, _ = self.label_codes(index)
-        texts = {plain_spelling(cell_text(cell)) for cell in cells if not is_missing(cell)} - {""}
-        shortest = {value_meaning(text): text for text in sorted(sorted(texts), key=len)[::-1]}
+        """Return the `known` values and then a column's others, each in its commonest spelling."""
+        cells, codes = self.label_codes(index)
+        counts: Counter[str] = Counter()
+        for cell, times in zip(cells, np.bincount(codes).tolist(), strict=True):
+            if not is_missing(cell) and (text := cell_text(cell)):
+                counts[plain_spelling(text)] += times
+        rarest_first = sorted(counts, key=lambda text: (counts[text], text))
+        spellings = {value_meaning(text): text for text in rarest_first}
         for value in known:
-            shortest.pop(value_meaning(value), None)
-        return (*known, *sorted(shortest.values()))
+            spellings.pop(value_meaning(value), None)
+        return (*known, *sorted(spellings.values()))
 
     def text_codes(self, index: int, values: Sequence[str]) -> Floats:
         """Return each row's index among the values: UNSEEN for any other, and NaN for a gap."""

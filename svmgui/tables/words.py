@@ -18,6 +18,7 @@ from svmgui.runtime.language import joined_names, refused, tr
 _MISSING = re.compile(r"|\?|NA|<NA>|NULL|null|(?i:n/a|#n/a|#nv)|NaN|nan|#[A-Z/0]+[!?]")
 _NUMERAL = re.compile(r"[-+−]?(\d+\.?\d*|\.\d+|\d+,(?!\d{3}$)\d+)([eE][-+]?\d{1,3})?")
 _INVISIBLE = re.compile("\x1b\\[[0-9;]*m|[\0\x1a\u200b\ufeff\ud800-\udfff]")
+_GENOTYPE = re.compile(r"(?i)(([a-z])\2)+")  # AA and Aa differ.
 _LABEL_NAME = re.compile(
     r"(?i)(\w+[ _.])?(class(es)?|labels?|species|target)([ _.]?(name|label|id))?"
     r"|klasse|classe|clase|espèce|(类别|标签)(编号|id)?"
@@ -84,8 +85,14 @@ def _meaning(text: str) -> int | Decimal | str:
 
 
 def value_meaning(text: str) -> object:
-    """Return what the spellings of a text column's value share: 1.0 is 1, and TRUE is True."""
-    return text.casefold() if text.casefold() in ("true", "false") else _meaning(text)
+    """Return what the spellings of a text column's value share: 1.0 is 1, and YES is yes."""
+    if _NUMERAL.fullmatch(text) or _GENOTYPE.fullmatch(text):
+        return _meaning(text)
+    return _letters(text)
+
+
+def _letters(text: str) -> str:
+    return "".join(unicodedata.normalize("NFKC", text).casefold().split()).rstrip(".")
 
 
 def plain_spelling(text: str) -> str:
@@ -99,8 +106,7 @@ def lookalike_notes(classes: Iterable[str]) -> list[str]:
     """Name classes that look alike. They may be slips or genotypes (AA, Aa), so none is merged."""
     groups = defaultdict(list)
     for name in sorted(classes):
-        letters = "".join(unicodedata.normalize("NFKC", name).casefold().split())
-        groups[letters.rstrip(".")].append(name)
+        groups[_letters(name)].append(name)
     return [
         tr(
             "The classes {names} differ only in letter case, spacing or a full stop, and are kept"

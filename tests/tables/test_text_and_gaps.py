@@ -67,7 +67,9 @@ def test_each_column_left_out_keeps_its_reason_in_a_project():
 def test_other_spellings_give_the_same_rows():
     clean = read(csv(X.assign(kind=Y)))
     smokes = [str(value).upper() if n % 3 else str(value) for n, value in enumerate(X.smokes)]
-    typed = read(csv(X.assign(smokes=smokes, colour=X.colour + " ", kind=Y), na_rep="?", sep=";"))
+    town = ["T" + X.town[0][1:] + ".", *X.town[1:]]
+    other = X.assign(smokes=smokes, colour=X.colour + " ", town=town, kind=Y)
+    typed = read(csv(other, na_rep="?", sep=";"))
     assert typed.inputs == clean.inputs
     np.testing.assert_array_equal(typed.X, clean.X)
     assert np.array_equal(np.isnan(clean.X), X.isna())
@@ -75,10 +77,15 @@ def test_other_spellings_give_the_same_rows():
 
 def test_a_stray_word_is_a_gap_and_a_common_word_is_a_value():
     dose = ["lost", *X.dose[1:]]
-    points = read(csv(X.assign(dose=dose, doors=["2", "4", "None"] * 40, kind=Y)))
+    points = read(
+        csv(
+            X.assign(dose=dose, doors=["2", "4", "None"] * 40, gene=["AA", "Aa", "aa"] * 40, kind=Y)
+        )
+    )
     assert np.isnan(points.X[0, 2]) and 2 not in points.values
     assert "'dose' holds numbers, so 'lost' on line 2 counts as a gap." in points.notes
     assert points.values[5] == ("2", "4", "None")
+    assert points.values[6] == ("AA", "Aa", "aa")
 
 
 @pytest.mark.parametrize("header", [True, False])
@@ -86,7 +93,8 @@ def test_a_stray_word_is_a_gap_and_a_common_word_is_a_value():
 def test_a_table_of_only_text_loses_no_row(header, separator):
     votes = pd.DataFrame(np.random.default_rng(0).choice([*"yn"], (40, 6))).add_prefix("vote ")
     votes["party"] = ["the left", "the right"] * 20
-    points = read(csv(votes, header=header, sep=separator))
+    lines = csv(votes, header=header, sep=separator).splitlines()
+    points = read(b"\n".join([*lines[:2], b"", *lines[2:]]))
     assert points.labels.tolist() == votes.party.tolist()
     assert np.array_equal(points.X, votes.iloc[:, :6] == "y")
 

@@ -207,6 +207,8 @@ def _layout_of_words(top: list[Row], separator: str, header: bool | None) -> Lay
     rows = [row for row in top if not is_blank(row[1])]
     full = [row for row in rows if sum(map(bool, row[1])) > 1 and not _is_comment(row[1], None)]
     widths = Counter(len(cells) for _, cells in full)
+    if len(rows) == len(full) == 1:
+        raise NoTableError(tr("The table has no rows of data."))
     if len(full) < 2 or 2 * max(widths.values()) <= len(full):
         raise _no_numbers(rows, 1)
     [(width, _)] = widths.most_common(1)
@@ -377,8 +379,9 @@ def _are_types(types: list[str], flags: list[set[str]]) -> bool:
     # Any other type is the list of a discrete column's values.
     are_known = all(not kind or " " in kind or kind in keywords for kind in types)
     are_flags = all(words <= _FLAGS for words in flags)
-    if sum(kind in _NUMBER_TYPES for kind in types) > 1:  # Then one of the rows may have a slip.
-        return are_flags or (are_known and any(is_number(word) for own in flags for word in own))
+    has_two_axes = sum(kind in _NUMBER_TYPES for kind in types) > 1
+    if has_two_axes and (are_known or "continuous" in types):  # The flags may be missing.
+        return are_flags or any(is_number(word) for words in flags for word in words)
     return are_known and are_flags and bool(keywords or any(flags))
 
 

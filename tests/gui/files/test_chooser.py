@@ -242,13 +242,13 @@ def test_a_reopened_project_can_change_its_columns(user, path, tmp_path):
 
 def test_a_guessed_class_column_is_in_doubt_until_the_user_picks(user, tmp_path):
     table = frame().rename(columns={"class": "job"})
-    table.insert(2, "default", np.arange(80) // 2 % 2)
+    table.insert(2, "owner", np.arange(80) // 2 % 2)
     table.insert(3, "sample_weight", table["mass"] + 1)
     table.to_csv(tmp_path / "credit.csv", index=False)
     user.drop(tmp_path / "credit.csv")
     chooser = user.dialog(Chooser)
     assert chooser.columns.item(3, 0).text() == "sample_weight\n(row weights)"
     assert chooser.label_doubt.isVisible()
-    assert "'default'" in chooser.label_doubt.text()
-    user.choose(chooser.label_column, "default")
+    assert "'owner'" in chooser.label_doubt.text()
+    user.choose(chooser.label_column, "owner")
     assert not chooser.label_doubt.isVisible()
