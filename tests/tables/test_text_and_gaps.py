@@ -131,6 +131,7 @@ def test_a_row_of_gaps_gets_a_prediction_but_a_blank_or_long_line_none(run):
 def test_a_value_that_looks_like_a_number_matches_in_any_spelling(run, tmp_path):
     (tmp_path / "d.csv").write_bytes(csv(X.assign(town=["1", "more", "most"] * 40, kind=Y)))
     run("train d.csv -o m.json")
-    done = run("predict m.json new.csv", "age,colour,dose,smokes,town\n1,red,2,TRUE,1.0\n")
-    assert done.out.splitlines()[1].startswith("1.0,red,2.0,True,1,")
-    assert "never seen" not in done.err
+    new = "age,colour,dose,smokes,town\n1,red,2,TRUE,1.0\n1,red,2,True,1\n1,red,2,True,2\n"
+    lines = run("predict m.json new.csv", new).out.splitlines()[1:]
+    other_spelling, same, unseen = (line.split(",")[5:] for line in lines)
+    assert other_spelling == same != unseen
