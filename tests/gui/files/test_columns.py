@@ -138,4 +138,4 @@ def test_a_projects_cards_leave_out_its_test_rows(user, table, tmp_path, monkeyp
     user.keys("Ctrl+K")
     user.dialog(Chooser)
     training = user.document.X[~user.document.test, 0]
-    assert seen[-1] == sorted(a for a in training if not 10 < a < 20)  # those lack c
+    assert seen[-1] == sorted(training)
