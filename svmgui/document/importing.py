@@ -115,8 +115,8 @@ def read_import(
     reading = reading._replace(columns=columns, is_wide=True)
     try:  # The preview shows two of the columns, if there are two of numbers.
         pair = guess_columns(table, None, None, columns.label + 1)
-    except SvmguiError:
-        return reading
+    except SvmguiError as error:
+        return reading._replace(refusal=str(error))
     return with_columns(reading, replace(pair, doubtful=True, rivals=columns.rivals))
 
 

@@ -99,6 +99,11 @@ def test_a_table_of_only_text_loses_no_row(header, separator):
     assert np.array_equal(points.X, votes.iloc[:, :6] == "y")
 
 
+def test_numbers_inside_text_do_not_make_spaces_the_separator():
+    jobs = pd.DataFrame({"employed": ["1 - 4 years", "> 7 years", "no"] * 8, "class": [*"pq"] * 12})
+    assert read(csv(jobs)).values == {0: ("1 - 4 years", "> 7 years", "no")}
+
+
 def test_a_label_cut_from_a_column_is_found_but_a_strong_measurement_stays():
     days = pd.DataFrame(np.random.default_rng(0).normal(size=(100, 3)), columns=[*"abc"])
     days["class"] = np.where(days.c > 0, "up", "down")

@@ -79,7 +79,10 @@ def _find_splitter(lines: list[str], separators: str, least: int) -> Splitter | 
         return None
     best = next(key for key, score in scores.items() if score >= 0.8 * max(scores.values()))
     if best == " ":  # Its numbers may be parts of text cells, such as "1 to 4 years".
-        best = next((key for key, rows in samples.items() if _is_regular(rows, len(lines))), best)
+        is_ragged = not _is_regular(samples[" "], len(lines), 2)
+        fewest = {key: 2 if is_ragged and key != "\t" else 3 for key in samples}
+        regular = (key for key in samples if _is_regular(samples[key], len(lines), fewest[key]))
+        best = next(regular, best)
     with_commas = [[cell for cell in cells if "," in cell] for cells in samples.get(" ", [])]
     if best == "," and 2 * sum(map(has_numbers, with_commas)) > scores[","]:
         best = " "  # 1,5 2,5 1,0 has decimal commas.
@@ -97,9 +100,10 @@ def _rows_of_data(rows: list[list[str]], least: int) -> int:
     return sum(has_numbers(cells, least) for cells in rows_without_units(rows))
 
 
-def _is_regular(rows: list[list[str]], lines: int) -> bool:
-    """Whether nearly all the lines split into the same number of cells, and over two are filled."""
-    return _rows_of_data([cells for cells in rows if sum(map(bool, cells)) > 2], 0) >= 0.8 * lines
+def _is_regular(rows: list[list[str]], lines: int, fewest: int) -> bool:
+    """Whether nearly all the lines split into the same number of cells, with `fewest` filled."""
+    full = [cells for cells in rows if sum(map(bool, cells)) >= fewest]
+    return _rows_of_data(full, 0) >= 0.8 * lines
 
 
 def _closed(line: str) -> str:
