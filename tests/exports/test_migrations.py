@@ -70,3 +70,18 @@ def test_a_version_2_lesson_opens_with_a_plane_in_its_further_points():
     document = project.lesson.steps[0].screen.document
     assert document.inputs == project.document.inputs
     assert np.array_equal(document.features, project.document.features)
+
+
+@pytest.mark.filterwarnings("ignore::svmgui.GapWarning")
+def test_version_3_opens_whole_and_answers_as_it_did():
+    document = parse_project((STORED / "project_v3.svmgui").read_bytes()).document
+    assert document.feature_names == ("age", "colour", "dose", "smokes", "town")
+    assert (document.inputs.text[3], document.left_out) == (("False", "True"), {"id": "an ID"})
+    assert document.has_gaps
+    np.testing.assert_allclose(document.plane.apply(document.rows), document.X, atol=1e-11)
+
+    expected = json.loads((STORED / "model_v3_predictions.json").read_bytes())
+    svm, rows = load_model(STORED / "model_v3.json"), expected["rows"]
+    assert (svm.axes, svm.predict(rows).tolist()) == ("duels", expected["predict"])
+    for method in "machine_values", "predict_proba":
+        np.testing.assert_allclose(getattr(svm, method)(rows), expected[method], rtol=0, atol=1e-11)
