@@ -18,7 +18,7 @@ from svmgui.core.strategies import (
     Rule,
 )
 from svmgui.runtime.arrays import Floats, Ints
-from svmgui.runtime.compiled import compiled, inlined
+from svmgui.runtime.compiled import compiled, each, inlined, same_as
 
 Scores = TypeVar("Scores", float, Floats)
 
@@ -34,6 +34,7 @@ def winner_of(duel: float, at_zero: int) -> int:
 
 
 _duel_of, _winner_of = inlined(duel_of), inlined(winner_of)
+same_as(lambda f, at_zero: np.where(f > 0, FIRST, np.where(f < 0, SECOND, at_zero)))(_winner_of)
 
 
 @compiled
@@ -56,7 +57,7 @@ def first_highest(scores: Floats) -> Ints:
     """The winning class at each point."""
     winner, highest = np.zeros(scores.shape[1], np.int64), scores[0].copy()
     for k in range(1, len(scores)):
-        for i in range(len(winner)):
+        for i in each(len(winner)):
             ahead = scores[k, i] > highest[i]
             winner[i] = k if ahead else winner[i]
             highest[i] = scores[k, i] if ahead else highest[i]
@@ -70,17 +71,17 @@ def count_votes(rule: Rule, values: Floats) -> Floats:
     if rule.method == HIGHEST and not rule.claims:
         for a in range(rule.classes):
             for b in range(a + 1, rule.classes):
-                for i in range(values.shape[1]):
+                for i in each(values.shape[1]):
                     winner = _winner_of(_duel_of(values[a, i], values[b, i]), rule.at_zero)
                     votes[a, i] += 1.0 if winner == FIRST else 0.0
                     votes[b, i] += 1.0 if winner == SECOND else 0.0
         return votes
     for m in range(len(values)):  # a machine's vote, or its claim, needs f > 0
         first, second = rule.sides[m, 0], rule.sides[m, 1]
-        for i in range(values.shape[1]):
+        for i in each(values.shape[1]):
             votes[first, i] += 1.0 if _winner_of(values[m, i], SECOND) == FIRST else 0.0
         if second != REST:
-            for i in range(values.shape[1]):
+            for i in each(values.shape[1]):
                 votes[second, i] += 1.0 if _winner_of(values[m, i], SECOND) == SECOND else 0.0
     return votes
 
@@ -91,7 +92,7 @@ def signed_sums(rule: Rule, values: Floats) -> Floats:
     sums = np.zeros((rule.classes, values.shape[1]))
     for m in range(len(values)):
         first, second = rule.sides[m, 0], rule.sides[m, 1]
-        for i in range(values.shape[1]):
+        for i in each(values.shape[1]):
             sums[first, i] += values[m, i]
             sums[second, i] -= values[m, i]
     return sums
@@ -146,7 +147,7 @@ def closest_duel(rule: Rule, values: Floats, winner: Ints) -> Floats:
         return closest
     for m in range(len(values)):
         first, second = rule.sides[m, 0], rule.sides[m, 1]
-        for i in range(len(winner)):
+        for i in each(len(winner)):
             duel = values[m, i] if winner[i] == first else -values[m, i]
             takes_part = (winner[i] == first) | (winner[i] == second)
             closest[i] = duel if takes_part & (duel < closest[i]) else closest[i]

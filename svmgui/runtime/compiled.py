@@ -7,6 +7,8 @@ SVMGUI_COMPILE may be `always` or `never`.
 """
 
 import atexit
+import itertools
+import math
 import os
 import sys
 import threading
@@ -34,11 +36,12 @@ _START_SECONDS, _SECONDS_PER_LOOP = 1.5, 0.12
 # When a loop has cost Python these shares of that time, its calls from other loops look for machine
 # code too; then another process compiles it; and at last Python waits for that process.
 _LOOK, _ORDER, _WAIT = 0.02, 0.15, 2.0
-_HANDOVER_SECONDS = 2e-5  # a shorter call would gain nothing alone, so its time is its caller's
+_HANDOVER_SECONDS = 2e-5  # a shorter call would gain nothing from machine code of its own
+_BRIEF_SECONDS, _STRIDE = 1e-3, 7  # the clock is slow to read, so one brief call in 7 is timed
 _MOST_FLOATS = 200_000  # in the arguments: with more, Python does not even begin
 
-# `for i in each(n)` is `range` for turns that are independent and do not branch on an element.
-# Python takes them all at once, with a slice for i.
+# `for i in each(n)` is `range` for turns that have no `if` statement, and share nothing but sums
+# and extremes. Python takes them all at once, as `native/at_once.py` shows.
 each = range
 
 _wish = "never" if os.environ.get("NUMBA_DISABLE_JIT") == "1" else os.environ.get("SVMGUI_COMPILE")
@@ -49,7 +52,6 @@ _explained = threading.Lock()  # the first thread that waits takes it for good
 
 class _ThisThread(threading.local):
     stop: Ints | None = None  # that of the outermost loop which Python is running
-    charged = 0.0  # the seconds that inner loops have taken on their own accounts
 
 
 _thread = _ThisThread()
@@ -72,6 +74,8 @@ class compiled(Loop, Generic[P, R]):
         self._installed: dict[Job, Callable[..., R]] = {}
         self._not_cached: set[Job] = set()
         self._spent = 0.0  # by Python, as a share of the time that compiling takes
+        self._next_look = _LOOK
+        self._calls, self._stride = itertools.count(), 1  # for its calls from other loops
 
     def __call__(self, *args: P.args, **kwargs: P.kwargs) -> R:
         if _wish == "never":
@@ -106,10 +110,8 @@ class compiled(Loop, Generic[P, R]):
         pool, is_outermost = _pool, _thread.stop is None
         data = tuple(value for name, value in self._by_name(arguments).items() if name != "scratch")
         must_wait = self._spent > _WAIT or (is_outermost and _floats_in(data) > _MOST_FLOATS)
-        if must_wait or self._spent > _ORDER:
-            pool.order(job, urgent=True)
-        elif is_outermost and pool.is_eager:
-            pool.order(job, urgent=False)
+        if must_wait or self._spent > _ORDER or (is_outermost and pool.is_eager):
+            pool.order(job, urgency=math.inf if must_wait else self._spent)
         return _await(job, pool, self._stop_flag(arguments)) if must_wait else pool.results.get(job)
 
     def _call_in_python(self, arguments: tuple[Any, ...]) -> R:
@@ -126,18 +128,20 @@ class compiled(Loop, Generic[P, R]):
             self._charge(time.thread_time() - start)
 
     def _call_from_python(self, *arguments: Any) -> Any:
-        """Serve a call from a loop that Python runs. The callees are charged for their own time."""
+        """Serve a call from a loop that Python runs. Its time counts for both of them."""
         if _thread.stop is not None and _thread.stop[0]:
             raise Cancelled
-        start = time.perf_counter() - _thread.charged  # the thread's own clock is slow to read
-        if self._spent > _LOOK and _wish != "never":
+        is_timed = next(self._calls) % self._stride == 0
+        start = time.thread_time() if is_timed else 0.0
+        if _wish != "never" and (self._installed or self._spent > self._next_look):
+            self._next_look = self._spent + _LOOK  # a look takes longer than many a call
             result = numpy_floats(self._call(*arguments))
         else:
             result = self._python(*arguments)
-        seconds = time.perf_counter() - _thread.charged - start - _HANDOVER_SECONDS
-        if seconds > 0:
-            _thread.charged += seconds
-            self._charge(seconds)
+        if is_timed:
+            seconds = time.thread_time() - start
+            self._charge(self._stride * max(seconds - _HANDOVER_SECONDS, 0.0))
+            self._stride = _STRIDE if seconds < _BRIEF_SECONDS else 1
         return result
 
     def _charge(self, seconds: float) -> None:

@@ -5,7 +5,7 @@ from typing import cast
 
 import numpy as np
 
-from svmgui.runtime.arrays import Floats, Ints
+from svmgui.runtime.arrays import Flags, Floats, Ints
 from svmgui.runtime.compiled import compiled, each, inlined, same_as
 
 # The Chebyshev fit of 2^r on [-1/2, 1/2], highest power first. It is right to 1e-15.
@@ -76,6 +76,7 @@ def tanh(x: float) -> float:
     return math.copysign((1.0 - decay) / (1.0 + decay), x)
 
 
+@same_as(lambda x: 1 / (1 + np.exp(-x)))
 @inlined
 def sigmoid(x: float) -> float:
     """Return 1 / (1 + e^-x)."""
@@ -100,7 +101,7 @@ def dot(first: Floats, second: Floats) -> float:
     return found
 
 
-@same_as(np.sum)
+@same_as(np.add.reduce)
 @inlined
 def total(values: Floats) -> float:
     """Return the sum of the values."""
@@ -110,14 +111,24 @@ def total(values: Floats) -> float:
     return found
 
 
-@same_as(lambda values: np.abs(values).max(initial=0.0))
 @inlined
 def largest(values: Floats) -> float:
     """Return the largest absolute value, or 0 if there are no values."""
     found = 0.0
-    for i in range(len(values)):
+    for i in each(len(values)):
         found = max(found, abs(values[i]))
     return found
+
+
+@same_as(np.flatnonzero)
+@inlined
+def places_of(flags: Flags) -> Ints:
+    """Return the indices of the flags that are set."""
+    places, count = np.empty(len(flags), np.int64), 0
+    for i in range(len(flags)):
+        places[count] = i
+        count += flags[i]
+    return places[:count]
 
 
 @inlined
@@ -168,6 +179,11 @@ def index_of(key: int, mask: int) -> int:
     return 0 if key == NO_KEY else key & mask
 
 
+def last_argmax(values: Floats) -> int:
+    """Do in NumPy what the largest `sort_key` does in a loop: of equal values, the last one wins."""
+    return len(values) - 1 - int(values[::-1].argmax())
+
+
 @compiled
 def cutoff(keys: Ints, count: int) -> int:
     """Return a threshold that about `count` of the keys exceed, found by bisection."""
@@ -175,7 +191,7 @@ def cutoff(keys: Ints, count: int) -> int:
     for _ in range(64):
         middle = (low >> 1) + (high >> 1)
         above = 0
-        for i in range(len(keys)):
+        for i in each(len(keys)):
             above += keys[i] > middle
         if above > count:
             low = middle

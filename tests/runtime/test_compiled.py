@@ -101,7 +101,7 @@ def test_what_plain_python_refuses_has_the_machine_s_answer(monkeypatch):
 def test_python_stops_when_it_is_told_to(monkeypatch, patience):
     monkeypatch.setattr(module, "_WAIT", patience)
     monkeypatch.setattr(module, "_LOOK", 0)
-    monkeypatch.setattr(Pool, "order", lambda *_, urgent: None)
+    monkeypatch.setattr(Pool, "order", lambda *_, urgency: None)
     stop = np.zeros(1, np.int64)
     with ThreadPoolExecutor(1) as other:
         job = other.submit(counted, 10**12, 1000, stop)

@@ -61,7 +61,7 @@ class TimedArrival(Pool):
         self.due, self.calls, self.read = calls, itertools.count(), cache.read
         self.changed_within_a_call = False
 
-    def order(self, job, urgent):
+    def order(self, job, urgency):
         if next(self.calls) >= self.due and job not in self.results:
             self.results[job] = code = self.read(job)
             self.changed_within_a_call |= bool(code) and compiled._thread.stop is not None

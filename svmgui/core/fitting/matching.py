@@ -10,7 +10,7 @@ import numpy as np
 
 from svmgui.core.fitting.platt import LEAST_SPREAD
 from svmgui.runtime.arrays import Flags, Floats, Ints
-from svmgui.runtime.compiled import compiled
+from svmgui.runtime.compiled import compiled, each
 
 
 class Duels(NamedTuple):
@@ -95,7 +95,7 @@ def _centre(leads: Floats, limit: float, edges: Ints, weights: Floats, a: int, b
     for own, rival, sign in ((a, b, 1.0), (b, a, -1.0)):
         part = slice(edges[own], edges[own + 1])
         shares, values = weights[part], leads[rival, part]
-        for i in range(len(shares)):
+        for i in each(len(shares)):
             total += shares[i] * sign * min(max(values[i], -limit), limit)
     return total
 
@@ -116,7 +116,7 @@ def _moments(
     for own, rival, sign in ((a, b, 1.0), (b, a, -1.0)):
         part = slice(edges[own], edges[own + 1])
         shares, firsts, seconds = weights[part], first[rival, part], second[rival, part]
-        for i in range(len(shares)):
+        for i in each(len(shares)):
             first_gap = sign * firsts[i] - first_centre
             second_gap = sign * seconds[i] - second_centre
             first_variance += shares[i] * first_gap**2

@@ -14,7 +14,7 @@ from typing import NamedTuple
 
 from svmgui.core.coupling import LEAST_PROBABILITY
 from svmgui.runtime.arrays import Floats
-from svmgui.runtime.compiled import compiled
+from svmgui.runtime.compiled import compiled, each
 from svmgui.runtime.simd import sigmoid, total
 
 _USUAL_SLOPE = 2.5
@@ -58,7 +58,7 @@ def sigmoid_or_shares(
 def _log_loss(sides: tuple[Side, Side], A: float, B: float) -> float:
     loss = 0.0
     for sign, leads, weights in sides:
-        for i in range(len(leads)):
+        for i in each(len(leads)):
             loss -= weights[i] * math.log(max(sigmoid(A * leads[i] + sign * B), LEAST_PROBABILITY))
     return loss
 
@@ -82,12 +82,15 @@ def fit_sigmoid(
         for side in range(2):
             sign, leads, weights = sides[side]
             target = 0.5 + sign * (0.5 - _SMOOTHING / (sizes[side] + 2))
-            for i in range(len(leads)):
+            for i in each(len(leads)):
                 z = (sign * leads[i] - centre) / spread
                 p = sigmoid(a * z + b)
                 error, bend = weights[i] * (p - target), weights[i] * p * (1 - p)
-                slope_a, slope_b = slope_a + error * z, slope_b + error
-                aa, ab, bb = aa + bend * z * z, ab + bend * z, bb + bend
+                slope_a += error * z
+                slope_b += error
+                aa += bend * z * z
+                ab += bend * z
+                bb += bend
         determinant = aa * bb - ab * ab
         step_a = (bb * slope_a - ab * slope_b) / determinant
         step_b = (aa * slope_b - ab * slope_a) / determinant

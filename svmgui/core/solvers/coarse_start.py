@@ -13,7 +13,7 @@ from svmgui.core.kernels import GAUSSIAN, Kernel
 from svmgui.core.solvers.dual import Dual, empty_dual
 from svmgui.core.solvers.problem import find_twins
 from svmgui.runtime.arrays import Floats, Ints
-from svmgui.runtime.compiled import compiled
+from svmgui.runtime.compiled import compiled, each
 from svmgui.runtime.simd import ZERO
 
 _FEWEST_POINTS = 600
@@ -78,7 +78,7 @@ def _merged(dual: Dual, owner: Ints, count: int) -> Dual:
         merged.lower[cell] += dual.lower[i]
         merged.upper[cell] += dual.upper[i]
         merged.coef[cell] += dual.coef[i]
-    for cell in range(count):
+    for cell in each(count):
         weight = merged.upper[cell] - merged.lower[cell]
         merged.x1[cell] /= weight
         merged.x2[cell] /= weight
@@ -102,7 +102,7 @@ def share_out(merged: Dual, owner: Ints, dual: Dual) -> None:
 def _span(values: Floats) -> tuple[float, float]:
     """Return the start and width of the bulk of the values. Outliers do not stretch the grid."""
     total = squares = 0.0
-    for i in range(len(values)):
+    for i in each(len(values)):
         total += values[i] - values[0]
         squares += (values[i] - values[0]) ** 2
     mean = total / len(values)

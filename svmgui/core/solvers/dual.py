@@ -15,13 +15,14 @@ import numpy as np
 
 from svmgui.core.kernels import Evaluator, Kernel, evaluator_of, kernel_diagonal, kernel_row
 from svmgui.runtime.arrays import Floats, Ints
-from svmgui.runtime.compiled import compiled, inlined
+from svmgui.runtime.compiled import compiled, each, inlined, same_as
 from svmgui.runtime.simd import (
     NO_KEY,
     add_multiple,
     aligned_rows,
     index_mask,
     index_of,
+    last_argmax,
     reversed_key,
     room_for,
     sort_key,
@@ -65,7 +66,8 @@ def empty_dual(n: int) -> Dual:
 def select(dual: Dual, chosen: Ints) -> Dual:
     """Return the smaller problem in which only the chosen coefficients may change."""
     part = empty_dual(len(chosen))
-    for k, i in enumerate(chosen):
+    for k in each(len(chosen)):
+        i = chosen[k]
         part.x1[k], part.x2[k] = dual.x1[i], dual.x2[i]
         part.sign[k], part.linear[k] = dual.sign[i], dual.linear[i]
         part.lower[k], part.upper[k] = dual.lower[i], dual.upper[i]
@@ -97,6 +99,16 @@ def row_slot(gram: Gram, dual: Dual, i: int) -> int:
     return slot
 
 
+def _follow_in_numpy(dual: Dual, gram: Gram, counted: Floats) -> None:
+    changed = np.flatnonzero(dual.coef != counted)
+    for i in changed[gram.slots[changed] == 0]:
+        row_slot(gram, dual, int(i))
+    rows = gram.rows[gram.slots[changed] - 1, : len(counted)]
+    dual.gradient[:] += (counted - dual.coef)[changed] @ rows
+    counted[:] = dual.coef
+
+
+@same_as(_follow_in_numpy)
 @compiled
 def follow(dual: Dual, gram: Gram, counted: Floats) -> None:
     """Bring the gradient up to date with dual.coef.
@@ -120,11 +132,20 @@ def is_free(dual: Dual, i: int) -> bool:
 def count_free(dual: Dual) -> int:
     """Count the coefficients that are at neither bound."""
     count = 0
-    for i in range(len(dual.coef)):
+    for i in each(len(dual.coef)):
         count += is_free(dual, i)
     return count
 
 
+def _worst_pair_in_numpy(dual: Dual) -> tuple[int, int, float]:
+    rising = np.where(dual.coef < dual.upper, dual.gradient, -np.inf)
+    falling = np.where(dual.coef > dual.lower, dual.gradient, np.inf)
+    i, j = last_argmax(rising), last_argmax(-falling)
+    gap = rising[i] - falling[j]
+    return i, j, gap if gap != -np.inf else np.float64(0)
+
+
+@same_as(_worst_pair_in_numpy)
 @compiled
 def worst_pair(dual: Dual) -> tuple[int, int, float]:
     """Return the pair (i, j) that violates the KKT conditions most, and its gradients' gap.
@@ -148,9 +169,10 @@ def worst_pair(dual: Dual) -> tuple[int, int, float]:
 def bias_of(dual: Dual) -> float:
     """Return b: the free vectors' mean gradient, or else the middle of the feasible interval."""
     total, count = 0.0, 0
-    for i in range(len(dual.coef)):
-        if is_free(dual, i):
-            total, count = total + dual.gradient[i], count + 1
+    for i in each(len(dual.coef)):
+        free = is_free(dual, i)
+        total += dual.gradient[i] if free else 0.0
+        count += free
     if count:
         return total / count
     i, j, _ = worst_pair(dual)
@@ -173,8 +195,9 @@ def move(dual: Dual, i: int, change: float) -> None:
 def balance(dual: Dual) -> None:
     """Shrink the heavier side until the coefficients sum to zero: first the free ones, then any."""
     excess = size = 0.0
-    for i in range(len(dual.coef)):
-        excess, size = excess + dual.coef[i], size + abs(dual.coef[i])
+    for i in each(len(dual.coef)):
+        excess += dual.coef[i]
+        size += abs(dual.coef[i])
     for free_only in (True, False):
         for i in range(len(dual.coef)):
             heavy = dual.coef[i] * excess > 0 and abs(excess) > 1e-15 * size

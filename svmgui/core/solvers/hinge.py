@@ -27,7 +27,7 @@ from svmgui.core.solvers.working_sets import (
     total_mass,
 )
 from svmgui.runtime.arrays import Floats, Ints
-from svmgui.runtime.compiled import compiled
+from svmgui.runtime.compiled import compiled, each
 from svmgui.runtime.simd import largest, room_for
 from svmgui.runtime.watch import Watch
 
@@ -98,7 +98,7 @@ def _fit_machines(
 
     used = start[-1]
     x1, x2 = np.empty(used), np.empty(used)
-    for s in range(used):
+    for s in each(used):
         x1[s], x2[s] = problem.x1[rows[s]], problem.x2[rows[s]]
     terms = rows[:used].copy(), x1, x2, coef[:used].copy(), bounded[:used].copy()
     return Machines(sides.copy(), start, bias, norm, converged, *terms), total_work
@@ -146,7 +146,8 @@ def _solve_machine(
 def binary_dual(problem: Problem, members: Ints, positive: int) -> Dual:
     """Return the ordinary SVM's dual on the rows `members`, with every coefficient at zero."""
     dual = empty_dual(len(members))
-    for i, row in enumerate(members):
+    for i in each(len(members)):
+        row = members[i]
         sign = 1.0 if problem.labels[row] == positive else -1.0
         dual.x1[i], dual.x2[i] = problem.x1[row], problem.x2[row]
         dual.sign[i] = dual.linear[i] = dual.gradient[i] = sign
@@ -178,7 +179,7 @@ def bias_and_norm(dual: Dual, reach: Floats) -> tuple[float, float]:
     ², each as exactly zero where it is only rounding noise.
     """
     norm = largest_sum = 0.0
-    for i in range(len(dual.coef)):
+    for i in each(len(dual.coef)):
         kernel_sum = dual.linear[i] - dual.gradient[i]
         norm += dual.coef[i] * kernel_sum
         largest_sum = max(largest_sum, abs(kernel_sum))
@@ -195,10 +196,10 @@ def snap_to_bounds(dual: Dual, reach: Floats, tol: float) -> None:
     coef = dual.coef
     harmless = 1e-3 * tol / max(largest(reach) ** 2, 1e-100)
     near = min(1e-11 * largest(coef), harmless)
-    for i in range(len(coef)):
+    for i in each(len(coef)):
         above, below = coef[i] - dual.lower[i], dual.upper[i] - coef[i]
-        if min(above, below) <= near:
-            coef[i] = dual.lower[i] if above < below else dual.upper[i]
+        bound = dual.lower[i] if above < below else dual.upper[i]
+        coef[i] = bound if min(above, below) <= near else coef[i]
 
 
 @compiled

@@ -29,6 +29,8 @@ from svmgui.runtime.compiled import compiled, each, inlined, same_as
 from svmgui.runtime.simd import ZERO, add_multiple, dot
 
 _ROOM_TO_JOIN = 128  # coefficients that may join the free ones in one call
+_BLOCK = 48  # equations that NumPy solves at a time
+_IS_UPPER = np.tri(_BLOCK, dtype=bool).T
 _STRONG_LIFT = 1000  # for an indefinite kernel, times its typical diagonal entry
 _RIDGE = 1e-13  # relative to the kernel; along a flat direction it sends the step to a bound
 
@@ -124,8 +126,9 @@ def _factor_free(
             count += 1
     for k in range(count):
         row = gram.rows[row_slot(gram, dual, free[k])]
-        for m in range(k, count):
-            factor[k, m] = row[free[m]] + lift
+        entries, later = factor[k, k:count], free[k:count]
+        for m in each(len(later)):
+            entries[m] = row[later[m]] + lift
     size = done = factorise(factor, count, _RIDGE, stop)
     for k in range(done + 1, count):
         if not stop[0]:
@@ -147,7 +150,7 @@ def _join(
     """Add coefficient i to the free ones, and say whether H is still positive definite."""
     row = gram.rows[row_slot(gram, dual, i)]
     free[size] = i
-    for k in range(size + 1):
+    for k in each(size + 1):
         column[k] = row[free[k]] + lift
     return _append(factor, size, column, _RIDGE * abs(column[size]) + 1e-200)
 
@@ -157,7 +160,7 @@ def _direction(
     factor: Floats, size: int, balanced: bool, slope: Floats, ones: Floats, step: Floats
 ) -> None:
     """Solve H step = slope - shift, with the shift that makes the step sum to zero."""
-    for k in range(size):
+    for k in each(size):
         step[k], ones[k] = slope[k], 1.0
     solve_lower(factor, size, step)
     shift = 0.0
@@ -170,7 +173,7 @@ def _direction(
         step[0] = 0.0
         for k in range(1, size):
             step[0] -= step[k]
-        for k in range(size):
+        for k in each(size):
             slope[k] -= shift
 
 
@@ -194,11 +197,7 @@ def factorise(factor: Floats, size: int, ridge: float, stop: Ints) -> int:
     """
     for k in range(size):
         row, lift = factor[k, k:size], ridge * abs(factor[k, k]) + 1e-200
-        for j in range(0, k - 3, 4):
-            weights = factor[j, k], factor[j + 1, k], factor[j + 2, k], factor[j + 3, k]
-            _subtract_rows(factor[j : j + 4], k, weights, row)
-        for j in range(k - k % 4, k):
-            add_multiple(-factor[j, k], factor[j, k:size], row)
+        _subtract_earlier(factor, k, size, row)
         if stop[0] or not row[0] > -100 * lift:
             return k
         pivot = math.sqrt(max(row[0], 0.0) + lift)
@@ -208,17 +207,35 @@ def factorise(factor: Floats, size: int, ridge: float, stop: Ints) -> int:
     return size
 
 
+@same_as(lambda R, k, size, row: np.subtract(row, R[:k, k] @ R[:k, k:size], out=row))
+@inlined
+def _subtract_earlier(factor: Floats, k: int, size: int, row: Floats) -> None:
+    """Take from row k of H the part that the rows of R above it account for."""
+    for j in range(0, k - 3, 4):
+        weights = factor[j, k], factor[j + 1, k], factor[j + 2, k], factor[j + 3, k]
+        _subtract_rows(factor[j : j + 4], k, weights, row)
+    for j in range(k - k % 4, k):
+        add_multiple(-factor[j, k], factor[j, k:size], row)
+
+
 @compiled
 def _append(factor: Floats, size: int, column: Floats, ridge: float) -> bool:
     """Add column[:size + 1] to H, with a ridge. Say whether H is still positive definite."""
     solve_lower(factor, size, column)
     pivot = column[size] - dot(column[:size], column)
-    for k in range(size):
+    for k in each(size):
         factor[k, size] = column[k]
     factor[size, size] = math.sqrt(max(pivot, 0.0) + ridge)
     return pivot > -100 * ridge
 
 
+def _remove_in_numpy(factor: Floats, size: int, index: int) -> None:
+    rest, last = np.triu(factor[index:size, index + 1 : size], -1), size - 1
+    factor[:index, index:last] = factor[:index, index + 1 : size]
+    factor[index:last, index:last] = np.linalg.qr(rest, "r")
+
+
+@same_as(_remove_in_numpy)
 @compiled
 def _remove(factor: Floats, size: int, index: int) -> None:
     """Take a row and column out of H: close the gap, and rotate R back to a triangle."""
@@ -235,6 +252,19 @@ def _remove(factor: Floats, size: int, index: int) -> None:
             upper[m], lower[m] = cos * above + sin * below, cos * below - sin * above
 
 
+def _triangle(square: Floats) -> Floats:
+    return np.where(_IS_UPPER[: len(square), : len(square)], square, 0.0)  # np.triu is slow
+
+
+def _solve_in_numpy(upper: Floats, vector: Floats) -> None:
+    """Solve an upper triangle's equations by blocks, since NumPy has only a general solver."""
+    for end in range(len(vector), 0, -_BLOCK):
+        block = slice(max(end - _BLOCK, 0), end)
+        vector[block] = np.linalg.solve(_triangle(upper[block, block]), vector[block])
+        vector[: block.start] -= upper[: block.start, block] @ vector[block]
+
+
+@same_as(lambda R, size, vector: _solve_in_numpy(np.flip(R[:size, :size].T), vector[:size][::-1]))
 @compiled
 def solve_lower(factor: Floats, size: int, vector: Floats) -> None:
     """Set vector = R'^-1 vector. Rows are short, so four at a time share the cost of a loop."""
@@ -249,6 +279,7 @@ def solve_lower(factor: Floats, size: int, vector: Floats) -> None:
             _subtract_rows(factor[k:end], end, weights, vector[end:size])
 
 
+@same_as(lambda R, size, vector: _solve_in_numpy(R, vector[:size]))
 @compiled
 def solve_upper(factor: Floats, size: int, vector: Floats) -> None:
     """Set vector = R^-1 vector, four rows at a time."""
@@ -272,7 +303,6 @@ def _subtract_rows(rows: Floats, start: int, weights: tuple[float, ...], target:
         target[m] -= a * first[m] + b * second[m] + c * third[m] + d * fourth[m]
 
 
-@same_as(lambda rows, a, b, known, target: np.subtract(target, rows[:, a:b] @ known, out=target))
 @inlined
 def _subtract_products(rows: Floats, start: int, end: int, known: Floats, target: Floats) -> None:
     """Subtract rows[:, start:end] @ known from the target. There are four rows."""

@@ -2,10 +2,12 @@
 Fan, Chen and Lin (2005). `dual.py` states the problem.
 """
 
+import numpy as np
+
 from svmgui.core.solvers.dual import Dual, Gram, move, row_slot, worst_pair
 from svmgui.runtime.arrays import Floats
-from svmgui.runtime.compiled import compiled, each
-from svmgui.runtime.simd import index_mask, index_of, sort_key
+from svmgui.runtime.compiled import compiled, each, same_as
+from svmgui.runtime.simd import index_mask, index_of, last_argmax, sort_key
 
 # Twins have no curvature, and the sigmoid kernel's can be negative: such a step runs to a bound.
 LEAST_CURVATURE = 1e-100
@@ -39,6 +41,13 @@ def smo(dual: Dual, gram: Gram, tol: float, max_steps: int) -> tuple[int, int, i
     return max_steps, i, j
 
 
+def _best_partner_in_numpy(dual: Dual, diagonal: Floats, i: int, row_i: Floats) -> int:
+    slope = np.maximum(dual.gradient[i] - dual.gradient, 0.0) * (dual.coef > dual.lower)
+    curvature = np.maximum(diagonal[i] + diagonal - 2 * row_i[: len(slope)], LEAST_CURVATURE)
+    return last_argmax(slope * slope / curvature)
+
+
+@same_as(_best_partner_in_numpy)
 @compiled
 def best_partner(dual: Dual, diagonal: Floats, i: int, row_i: Floats) -> int:
     """Return the j whose step with i promises the largest gain, slope² / curvature."""

@@ -12,8 +12,16 @@ from svmgui.core.solvers.smo import smo
 from svmgui.core.solvers.tiles import UNTILED_POINTS, count_bumps
 from svmgui.core.sums.choice import add_kernel_sum, changed_terms
 from svmgui.runtime.arrays import Floats, Ints
-from svmgui.runtime.compiled import compiled, inlined
-from svmgui.runtime.simd import NO_KEY, cutoff, index_mask, largest, reversed_key, sort_key
+from svmgui.runtime.compiled import compiled, each, inlined
+from svmgui.runtime.simd import (
+    NO_KEY,
+    cutoff,
+    index_mask,
+    largest,
+    places_of,
+    reversed_key,
+    sort_key,
+)
 
 CONVERGED, OUT_OF_STEPS, OUT_OF_DIGITS = range(3)  # the outcomes of `solve`
 
@@ -144,7 +152,7 @@ def solve_small(dual: Dual, gram: Gram, aim: float, tol: float, budget: float, s
 @compiled
 def _start_afresh(dual: Dual) -> _Active:
     """Make every point active, and reset the gradient to that of all-zero coefficients."""
-    for i in range(len(dual.coef)):
+    for i in each(len(dual.coef)):
         dual.gradient[i] = dual.linear[i]
     return _Active(dual, np.arange(len(dual.coef)), np.zeros(len(dual.coef)))
 
@@ -153,11 +161,11 @@ def _start_afresh(dual: Dual) -> _Active:
 def _take_back(found: Floats, chosen: Ints, whole: bool, active: _Active, coef: Floats) -> float:
     """Copy a working set's coefficients to the active points and to all. Returns their change."""
     moved = 0.0
-    for k, i in enumerate(chosen):
+    for k in each(len(chosen)):
+        i = chosen[k]
         moved += abs(found[k] - active.counted[i])
         active.dual.coef[i] = coef[active.rows[i]] = found[k]
-        if whole:  # then it has kept the gradient up to date too
-            active.counted[i] = found[k]
+        active.counted[i] = found[k] if whole else active.counted[i]  # it kept the gradient too
     return moved
 
 
@@ -175,16 +183,16 @@ def _is_small(dual: Dual, foreseen: int) -> bool:
 def _shrunk(active: _Active, lowest: float, highest: float) -> _Active:
     """Keep only the points that may yet violate the conditions, if they are under half."""
     dual, slack = active.dual, _SHRINKING_SLACK * min(highest - lowest, _WIDEST_GAP)
-    kept, count = np.empty(len(dual.coef), np.int64), 0
-    for i in range(len(dual.coef)):
+    may_move = np.empty(len(dual.coef), np.bool_)
+    for i in each(len(dual.coef)):
         may_rise = (dual.coef[i] < dual.upper[i]) & (dual.gradient[i] >= lowest - slack)
         may_fall = (dual.coef[i] > dual.lower[i]) & (dual.gradient[i] <= highest + slack)
-        kept[count] = i
-        count += may_rise | may_fall
-    if 2 * count >= len(dual.coef):
+        may_move[i] = may_rise | may_fall
+    kept = places_of(may_move)
+    if 2 * len(kept) >= len(dual.coef):
         return active
-    smaller = _Active(select(dual, kept[:count]), kept[:count], np.empty(count))
-    for k in range(count):
+    smaller = _Active(select(dual, kept), kept, np.empty(len(kept)))
+    for k in each(len(kept)):
         smaller.rows[k], smaller.counted[k] = active.rows[kept[k]], smaller.dual.coef[k]
     return smaller
 
@@ -201,23 +209,22 @@ def _working_set(dual: Dual) -> Ints:
     first, second, _ = worst_pair(dual)
     rising, falling = np.empty(n, np.int64), np.empty(n, np.int64)
     if all_free:
-        for i in range(n):
+        for i in each(n):
             key = sort_key(dual.gradient[i], i, mask)
             rising[i] = key if dual.coef[i] <= dual.lower[i] else NO_KEY
             falling[i] = reversed_key(key, mask) if dual.coef[i] >= dual.upper[i] else NO_KEY
     else:
-        for i in range(n):
+        for i in each(n):
             rising[i] = sort_key(-_squared_distance(dual, i, first), i, mask)
             falling[i] = sort_key(-_squared_distance(dual, i, second), i, mask)
 
     wanted = _VIOLATORS if all_free else _MOST_FREE // 2
     rise_from, fall_from = cutoff(rising, wanted), cutoff(falling, wanted)
-    chosen, count = np.empty(n, np.int64), 0
-    for i in range(n):
+    is_chosen = np.empty(n, np.bool_)
+    for i in each(n):
         is_due = (all_free & is_free(dual, i)) | (i == first) | (i == second)
-        chosen[count] = i
-        count += (rising[i] > rise_from) | (falling[i] > fall_from) | is_due
-    return chosen[:count]
+        is_chosen[i] = (rising[i] > rise_from) | (falling[i] > fall_from) | is_due
+    return places_of(is_chosen)
 
 
 @inlined
@@ -235,7 +242,7 @@ def reachable_gap(coef: Floats, reach: Floats, tol: float) -> float:
 def total_mass(coef: Floats, reach: Floats) -> float:
     """Return the mass: the sizes of f's terms at a point add up to at most mass x its reach."""
     total = 0.0
-    for i in range(len(coef)):
+    for i in each(len(coef)):
         total += abs(coef[i]) * reach[i]
     return total
 
@@ -247,7 +254,7 @@ def _blur_at_margin(dual: Dual, level: float, reach: Floats, rounding: float) ->
     A far point's f has few digits, which is harmless if the point is also far from the margin.
     """
     blur = 0.0
-    for i in range(len(reach)):
+    for i in each(len(reach)):
         error = rounding * reach[i]
         blur = max(blur, error if abs(dual.gradient[i] - level) <= 4 * error else 0.0)
     return blur

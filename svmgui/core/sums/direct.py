@@ -91,9 +91,11 @@ def bounds_of(x1: Floats, x2: Floats) -> Bounds:
     """Return the smallest rectangle round the points, of which there must be at least one."""
     left = right = x1[0]
     bottom = top = x2[0]
-    for i in range(len(x1)):
-        left, right = min(left, x1[i]), max(right, x1[i])
-        bottom, top = min(bottom, x2[i]), max(top, x2[i])
+    for i in each(len(x1)):
+        left = min(left, x1[i])
+        right = max(right, x1[i])
+        bottom = min(bottom, x2[i])
+        top = max(top, x2[i])
     return Bounds(left, right, bottom, top)
 
 

@@ -23,6 +23,7 @@ _NODE_COST = 0.08  # of each node in a patch
 _TERM_COST = 0.4  # of each term in the plain sum
 _MAX_NODES = 4e6
 _FEW_NODES = 20_000
+_BATCH = 256  # points whose features NumPy holds at a time
 
 
 class _Lattice(NamedTuple):
@@ -67,6 +68,36 @@ def _blank(density: float, patch: int, sources: Sources, points: int) -> _Lattic
     return _Lattice(w, left, bottom, density, np.empty(patch), np.empty(patch), work)
 
 
+def _add_in_numpy(
+    lattice: _Lattice,
+    spacing: float,
+    patch: int,
+    sources: Sources,
+    x1: Floats,
+    x2: Floats,
+    total: Floats,
+) -> None:
+    def patches(offsets: Floats, nodes: int) -> Floats:
+        positions = np.fmin(np.fmax(offsets * lattice.density, -2 * patch), nodes)[:, None]
+        near = np.floor(positions).astype(np.int64) + np.arange(patch, 2 * patch)
+        values = np.exp(-2 * spacing**2 * (positions + (3 * patch // 2 - 1) - near) ** 2)
+        rows = np.zeros((len(offsets), nodes + 1))  # the last column takes what is off the lattice
+        np.put_along_axis(rows, near.clip(-1, nodes), values, axis=1)
+        return rows[:, :-1]
+
+    def features(across: Floats, up: Floats) -> tuple[Floats, Floats]:
+        return patches(across - lattice.left, w.shape[1]), patches(up - lattice.bottom, len(w))
+
+    w = lattice.w
+    for part in (slice(s, s + _BATCH) for s in range(0, len(sources.coef), _BATCH)):
+        along, up = features(sources.x1[part], sources.x2[part])
+        w += (2 * spacing) ** 2 / math.pi * (up.T * sources.coef[part]) @ along
+    for part in (slice(i, i + _BATCH) for i in range(0, len(x1), _BATCH)):
+        along, up = features(x1[part], x2[part])
+        total[part] += (up @ w * along).sum(axis=1)
+
+
+@same_as(_add_in_numpy)
 @inlined
 def _add(
     lattice: _Lattice,
@@ -94,13 +125,6 @@ def _add(
             total[i] += _weigh_patch(w, row, column, patch, up, along)
 
 
-def _fill_at_once(position: float, decay: float, patch: int, weights: Floats) -> int:
-    first = math.floor(position)
-    weights[:] = np.exp2(decay * (position - first + (patch // 2 - 1) - np.arange(patch)) ** 2)
-    return first + patch
-
-
-@same_as(_fill_at_once)
 @inlined
 def _fill(position: float, decay: float, patch: int, weights: Floats) -> int:
     """Fill in g at the nodes around a position on one axis, and return the first node."""
@@ -110,13 +134,6 @@ def _fill(position: float, decay: float, patch: int, weights: Floats) -> int:
     return int(first) + patch
 
 
-def _add_outer(
-    w: Floats, row: int, column: int, patch: int, coef: float, up: Floats, along: Floats
-) -> None:
-    w[row : row + patch, column : column + patch] += np.outer(up, coef * along)
-
-
-@same_as(_add_outer)
 @inlined
 def _add_patch(
     w: Floats, row: np.uint64, column: np.uint64, patch: int, coef: float, up: Floats, along: Floats
@@ -135,7 +152,6 @@ def _add_patch(
                 w[row + np.uint64(j + dj * gap), column + np.uint64(k)] += weight * four[dj]
 
 
-@same_as(lambda w, row, column, n, up, along: up @ w[row : row + n, column : column + n] @ along)
 @inlined
 def _weigh_patch(
     w: Floats, row: np.uint64, column: np.uint64, patch: int, up: Floats, along: Floats

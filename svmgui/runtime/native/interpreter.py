@@ -11,6 +11,7 @@ from typing import Any
 
 import numpy as np
 
+from svmgui.runtime.native.at_once import code_at_once
 from svmgui.runtime.native.loop import Loop
 
 
@@ -20,8 +21,9 @@ def in_python(loop: Loop, version_of: Callable[[Loop], Any]) -> Callable[..., An
         return loop.shortcut
     function = loop.calling(version_of)
     scope = {name: numpy_floats(value) for name, value in function.__globals__.items()}
-    scope |= {"each": _all_at_once, "math": _MATH, "float": np.float64, "int": _integer}
-    code = function.__code__.replace(co_consts=numpy_floats(function.__code__.co_consts))
+    scope |= {"np": np, "math": _MATH, "float": np.float64, "int": _integer}
+    code = code_at_once(function)
+    code = code.replace(co_consts=numpy_floats(code.co_consts))
     return FunctionType(code, scope, argdefs=numpy_floats(function.__defaults__))
 
 
@@ -30,10 +32,6 @@ def numpy_floats(value: Any) -> Any:
     if isinstance(value, tuple):
         return tuple.__new__(type(value), map(numpy_floats, value))
     return np.float64(value) if type(value) is float else value
-
-
-def _all_at_once(count: int) -> list[slice]:
-    return [slice(count)]
 
 
 def _integer(number: float) -> int:

@@ -1,5 +1,6 @@
 """Processes that compile while this one gets on with its work. Threads would hold Python's lock."""
 
+import math
 import pickle
 import subprocess
 import threading
@@ -31,7 +32,7 @@ class Pool:
         self.results: dict[Job, bytes | None] = {}  # None where no process could make the code
         self._planner = threading.Thread(target=plan_ahead, daemon=True)
         self._lock = threading.Condition()
-        self._waiting: dict[Job, bool] = {}  # with whether each is urgent
+        self._waiting: dict[Job, float] = {}  # with the urgency of each
         self._processes: set[subprocess.Popen[bytes]] = set()
         self._threads = 0
 
@@ -50,15 +51,20 @@ class Pool:
         name = loop.source.__name__
         return any(job.function == name and code for job, code in self.results.copy().items())
 
-    def order(self, job: Job, *, urgent: bool) -> None:
-        """Queue the job, ahead of others if urgent. Its code will be in `results` and the cache."""
+    def order(self, job: Job, *, urgency: float) -> None:
+        """Queue the job, ahead of less urgent ones. Its code will be in `results` and the cache.
+
+        The urgency is the time that Python has spent on the job, as a share of the time that
+        compiling takes. Below 1, Python may well finish first, so it keeps a core for itself.
+        """
+        cores = thread_count() if self.is_eager or urgency >= 1 else max(thread_count() - 1, 1)
         with self._lock:
-            if job not in self.jobs or (urgent and job in self._waiting):
+            if job not in self.jobs or urgency > self._waiting.get(job, math.inf):
                 self.jobs.add(job)
-                self._waiting[job] = urgent
+                self._waiting[job] = urgency
                 self._lock.notify()
             unfinished = len(self.jobs) - len(self.results)
-            if self._threads < min(unfinished, thread_count(), _MOST_PROCESSES):
+            if self._threads < min(unfinished, cores, _MOST_PROCESSES):
                 self._threads += 1
                 threading.Thread(target=self._serve, name="svmgui-pool", daemon=True).start()
 
