@@ -74,7 +74,7 @@ class compiled(Loop, Generic[P, R]):
         self._installed: dict[Job, Callable[..., R]] = {}
         self._not_cached: set[Job] = set()
         self._spent = 0.0  # by Python, as a share of the time that compiling takes
-        self._next_look = _LOOK
+        self._looked = 0.0  # what it had spent when a loop's call last looked for machine code
         self._calls, self._stride = itertools.count(), 1  # for its calls from other loops
 
     def __call__(self, *args: P.args, **kwargs: P.kwargs) -> R:
@@ -110,8 +110,10 @@ class compiled(Loop, Generic[P, R]):
         pool, is_outermost = _pool, _thread.stop is None
         data = tuple(value for name, value in self._by_name(arguments).items() if name != "scratch")
         must_wait = self._spent > _WAIT or (is_outermost and _floats_in(data) > _MOST_FLOATS)
-        if must_wait or self._spent > _ORDER or (is_outermost and pool.is_eager):
+        if must_wait or self._spent > _ORDER:
             pool.order(job, urgency=math.inf if must_wait else self._spent)
+        elif is_outermost and pool.is_eager:
+            pool.order(job, urgency=0.0)
         return _await(job, pool, self._stop_flag(arguments)) if must_wait else pool.results.get(job)
 
     def _call_in_python(self, arguments: tuple[Any, ...]) -> R:
@@ -133,8 +135,8 @@ class compiled(Loop, Generic[P, R]):
             raise Cancelled
         is_timed = next(self._calls) % self._stride == 0
         start = time.thread_time() if is_timed else 0.0
-        if _wish != "never" and (self._installed or self._spent > self._next_look):
-            self._next_look = self._spent + _LOOK  # a look takes longer than many a call
+        if _wish != "never" and (self._installed or self._spent > self._looked + _LOOK):
+            self._looked = self._spent  # a look takes longer than many a call
             result = numpy_floats(self._call(*arguments))
         else:
             result = self._python(*arguments)

@@ -180,8 +180,9 @@ def index_of(key: int, mask: int) -> int:
 
 
 def last_argmax(values: Floats) -> int:
-    """Do in NumPy what the largest `sort_key` does in a loop: of equal values, the last one wins."""
-    return len(values) - 1 - int(values[::-1].argmax())
+    """Return the index in the largest `sort_key`: the last of values that differ in low bits."""
+    rough = values.view(np.int64)[::-1] & (-1 << len(values).bit_length())
+    return len(values) - 1 - int(rough.view(np.float64).argmax())
 
 
 @compiled
