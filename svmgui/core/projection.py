@@ -24,9 +24,12 @@ class Projection(NamedTuple):
         with np.errstate(over="ignore", invalid="ignore"):
             numbers = rows - self.centre
             is_gap = np.isnan(numbers)
-            numbers[is_gap] = 0
-            places = self.weights.T @ numbers.T + self.offsets[:, None]
-            if (with_gaps := np.flatnonzero(is_gap.any(axis=0))).size:
+            if has_gaps := is_gap.any():
+                numbers[is_gap] = 0
+            places = self.weights.T @ numbers.T
+            places += self.offsets[:, None]
+            if has_gaps:
+                with_gaps = np.flatnonzero(is_gap.any(axis=0))
                 places += self.gaps[with_gaps].T @ is_gap[:, with_gaps].T
             for column, steps in self.steps.items():
                 places += steps_of(rows[:, column], steps).T
@@ -36,7 +39,7 @@ class Projection(NamedTuple):
         """Keep only these planes."""
         axes = (2 * planes[:, None] + np.arange(2)).ravel()
         steps = {column: own[:, axes] for column, own in self.steps.items()}
-        weights, gaps = self.weights[:, axes], self.gaps[:, axes]
+        weights, gaps = self.weights.T[axes].T, self.gaps.T[axes].T
         return Projection(self.offsets[axes], self.centre, weights, gaps, steps)
 
 
@@ -44,16 +47,17 @@ def projection_of(planes: Sequence[Plane], scalings: Sequence[Scaling]) -> Proje
     """Join planes of the same columns, each followed by its scaling."""
     mean, scale = np.array(scalings).transpose(1, 0, 2).reshape(2, -1)
     # BLAS rounds by the layout, and a model must give the same bits after it was stored.
-    unscaled = np.ascontiguousarray(np.hstack([plane.weights for plane in planes]))
-    weights = unscaled / scale
+    weights = np.ascontiguousarray(np.vstack([plane.weights.T for plane in planes])).T
+    weights /= scale
     # A column is centred as on the plane that weighs it most, where rounding would hurt most.
     centres = np.array([plane.centre for plane in planes])
     centre = centres[np.abs(weights).argmax(axis=1) // 2, np.arange(len(weights))]
-    shifts = (centre - centres).repeat(2, axis=0).T * unscaled
+    gaps = (centres - centre).repeat(2, axis=0).T
+    gaps *= weights
     steps = {}
     for column, values in planes[0].inputs.text.items():
         if any(column in plane.steps for plane in planes):
             none = np.zeros((len(values), 2))
             of_each = [plane.steps.get(column, none) for plane in planes]
             steps[column] = np.nan_to_num(np.hstack(of_each)) / scale
-    return Projection((shifts.sum(axis=0) - mean) / scale, centre, weights, -shifts / scale, steps)
+    return Projection(-gaps.sum(axis=0) - mean / scale, centre, weights, gaps, steps)

@@ -1,24 +1,32 @@
 """A model for many classes, in which each duel is an ordinary machine on a plane of its own."""
 
+import math
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
 
-from svmgui.core.machines import class_pairs, join
+from svmgui.core.kernels import Kernel
+from svmgui.core.machines import Machines, class_pairs, join
 from svmgui.core.model import Model
 from svmgui.core.plane import DuelPlanes
 from svmgui.core.projection import Projection, projection_of
 from svmgui.core.scaling import Scaling
 from svmgui.core.settings import Settings
+from svmgui.core.strategies import MOST_VOTES
 from svmgui.core.sums.choice import machine_values
-from svmgui.core.sums.field import check_finite
+from svmgui.core.sums.field import UNSURE, check_finite
 from svmgui.runtime.arrays import Floats, Ints, Labels
 from svmgui.runtime.blas import single_threaded
+from svmgui.runtime.compiled import compiled
+from svmgui.runtime.simd import add_multiple
 from svmgui.runtime.watch import Watch
 
-_BATCH = 2048  # rows
+_VALUES_IN_A_BATCH = 2**20
+_MOST_ROWS = 2500  # in a batch
+_MANY_CLASSES, _MANY_ROWS = 30, 1000  # then it pays to leave out the duels that cannot matter
+_CLOSE = 1e-6  # a smaller f might change its sign with the rounding of another batch
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -48,7 +56,47 @@ class Tournament(Model):
 
     def predict(self, X: Floats, watch: Watch | None = None) -> Ints:
         """Return each row's class, as an index into `classes`."""
-        return self._in_batches(self.decide, X, watch)
+        if len(self.classes) < _MANY_CLASSES or len(X) < _MANY_ROWS:
+            return self._in_batches(self.decide, X, watch)
+        shared, projection = watch or Watch(), self.projection
+        with single_threaded():
+            halves = np.array_split(X, 2 * math.ceil(len(X) / (4 * _MOST_ROWS)))
+            labels = np.concatenate(
+                shared.map(lambda rows: self._sure_classes(projection, rows, shared), halves)
+            )
+        unsure = labels == UNSURE
+        labels[unsure] = self._in_batches(self.decide, X[unsure], watch)
+        return labels
+
+    def _sure_classes(self, projection: Projection, X: Floats, watch: Watch) -> Ints:
+        """Find each row's class from few of the duels, or else say UNSURE.
+
+        The most promising class fights all its duels, then the next, until no other can lose as
+        few. A class that loses none wins under every strategy, and the fewest losses win a vote.
+        """
+        count, sides = len(self.classes), self.machines.sides
+        losses, leads = np.zeros((len(X), count)), np.zeros((len(X), count))
+        has_fought, is_close = np.zeros((len(X), count), bool), np.zeros(len(X), bool)
+        fewest, rows = np.full(len(X), count if self.rule.method == MOST_VOTES else 0), np.arange(len(X))
+        while rows.size:
+            promise = leads[rows] / count - losses[rows]
+            is_out = has_fought[rows] | (losses[rows] > fewest[rows, None])
+            fighters = np.where(is_out, -np.inf, promise).argmax(axis=1)
+            is_open = ~is_out.all(axis=1)
+            rows, fighters = rows[is_open], fighters[is_open]
+            for k in np.unique(fighters):
+                own, duels = rows[fighters == k], np.flatnonzero((sides == k).any(axis=1))
+                f = self._values(projection.onto(duels), duels, X[own], watch)
+                f[:k] *= -1  # now in favour of k
+                is_close[own] |= np.abs(f).min(axis=0) < _CLOSE
+                by_rival = np.insert(f, k, 0, axis=0).T
+                leads[own] -= np.tanh(by_rival)
+                losses[own] += (by_rival > 0) & ~has_fought[own]
+                losses[own, k], has_fought[own, k] = (f < 0).sum(axis=0), True
+                fewest[own] = np.minimum(fewest[own], losses[own, k])
+        leaders = has_fought & (losses == fewest[:, None])
+        is_sure = leaders.sum(axis=1) == 1 if self.rule.ties_by_score else leaders.any(axis=1)
+        return np.where(is_sure & ~is_close, leaders.argmax(axis=1), UNSURE)
 
     @cached_property
     def projection(self) -> Projection:
@@ -64,21 +112,34 @@ class Tournament(Model):
         which: Ints | None = None,
     ) -> np.ndarray:
         watch = watch or Watch()
-        every = np.arange(len(self.machines.bias))
-        chosen = every if which is None else which
+        chosen = np.arange(len(self.machines.bias)) if which is None else which
         projection = self.projection if which is None else self.projection.onto(which)
+        size = min(_VALUES_IN_A_BATCH // len(chosen), _MOST_ROWS)
+        batches = [X[start : start + size] for start in range(0, max(len(X), 1), size)]
 
-        def answer(rows: slice) -> np.ndarray:
-            places = check_finite(projection.apply(X[rows]))
-            values = np.empty((len(chosen), places.shape[1]))
-            for place, m in enumerate(chosen):
-                x1, x2 = places[2 * place], places[2 * place + 1]
-                one = every[m : m + 1]
-                values[place] = machine_values(self.kernel, self.machines, one, x1, x2, watch.stop)
-            return finish(check_finite(values))
+        def answer(rows: Floats) -> np.ndarray:
+            return finish(self._values(projection, chosen, rows, watch))
 
-        batches = [slice(start, start + _BATCH) for start in range(0, max(len(X), 1), _BATCH)]
         return np.concatenate(watch.map(answer, batches, quick=len(batches) == 1), axis=-1)
+
+    def _values(self, projection: Projection, which: Ints, X: Floats, watch: Watch) -> Floats:
+        """Return the f of some machines, given the projection onto just their planes."""
+        watch.check()
+        places = check_finite(projection.apply(X))
+        return check_finite(_on_own_planes(self.kernel, self.machines, which, places, watch.stop))
+
+
+@compiled
+def _on_own_planes(
+    kernel: Kernel, machines: Machines, which: Ints, places: Floats, stop: Ints
+) -> Floats:
+    """Return the f of each of the machines `which`, at its own two rows of `places`."""
+    values = np.zeros((len(which), places.shape[1]))
+    for k in range(len(which)):
+        x1, x2 = places[2 * k], places[2 * k + 1]
+        f = machine_values(kernel, machines, which[k : k + 1], x1, x2, stop)
+        add_multiple(1.0, f[0], values[k])
+    return values
 
 
 def tournament_of(
