@@ -56,7 +56,7 @@ class Plane:
     @cached_property
     def weighted(self) -> Ints:
         """The columns of numbers that have a weight."""
-        return np.flatnonzero(self.weights.any(axis=1))
+        return np.logical_or(*self.weights.T).nonzero()[0]
 
     @cached_property
     def used(self) -> Ints:
@@ -90,14 +90,15 @@ class Plane:
 
     def apply(self, features: Floats) -> Floats:
         """Place (n, d) rows, which are in the user's units, on the plane."""
-        weighted, values = self.weighted, self.logged(features)
-        if len(weighted) < self.inputs.width:
-            values = values.take(weighted, axis=1)
+        values, centre, weights = self.logged(features), self.centre, self.weights
+        if len(weighted := self.weighted) < len(weights):
+            values, centre, weights = values.take(weighted, 1), centre[weighted], weights[weighted]
         with np.errstate(over="ignore", invalid="ignore"):
-            offsets = values - self.centre[weighted]
-            if self.is_mixed:
+            offsets = values - centre
+            places = offsets @ weights
+            if self.is_mixed and np.isnan(places).any():
                 offsets[np.isnan(offsets)] = 0
-            places = offsets @ self.weights[weighted]
+                places = offsets @ weights
         for column, steps in self.steps.items():
             places += steps_of(features[:, column], steps)
         return places

@@ -77,7 +77,10 @@ class Tournament(Model):
         count, sides = len(self.classes), self.machines.sides
         losses, leads = np.zeros((len(X), count)), np.zeros((len(X), count))
         has_fought, is_close = np.zeros((len(X), count), bool), np.zeros(len(X), bool)
-        fewest, rows = np.full(len(X), count if self.rule.method == MOST_VOTES else 0), np.arange(len(X))
+        fewest, rows = (
+            np.full(len(X), count if self.rule.method == MOST_VOTES else 0),
+            np.arange(len(X)),
+        )
         while rows.size:
             promise = leads[rows] / count - losses[rows]
             is_out = has_fought[rows] | (losses[rows] > fewest[rows, None])

@@ -54,6 +54,23 @@ def test_each_duel_is_the_model_of_its_two_classes(settings):
         assert values[:, m] == pytest.approx(alone.decision_function(X), abs=1e-6)
 
 
+@pytest.mark.parametrize(
+    "settings",
+    [{}, {"tie_break": "score"}, {"strategy": "dag"}, {"strategy": "eliminate"}],
+    ids=str,
+)
+def test_leaving_out_duels_changes_no_label(settings, monkeypatch):
+    monkeypatch.setattr("svmgui.core.tournament._MANY_CLASSES", 3)
+    random = np.random.default_rng(0)
+    X, new = random.normal(size=(80, 6)), random.normal(size=(1500, 6))
+    new[::7, 2] = np.nan
+    new[:20] *= 100  # so far that only the biases decide
+    model = SVM(probability=False, **settings).fit(X, np.arange(80) % 8)._model
+    unbeaten = model.votes(new).max(axis=0) == 7
+    assert 0.1 < unbeaten.mean() < 0.9
+    assert (model.predict(new) == model.decide(model.values(new))).all()
+
+
 def test_the_machines_are_those_of_libsvm_on_each_plane_under_all_weights():
     X, y = table()
     weights = np.random.default_rng(0).uniform(0.5, 2, len(y))

@@ -22,12 +22,14 @@ from svmgui.core.solvers.problem import ByClass, Problem
 from svmgui.core.solvers.refits import Folds, values_without_each
 from svmgui.core.sums.choice import machine_values
 from svmgui.runtime.arrays import Flags, Floats, Ints
+from svmgui.runtime.blas import single_threaded
 from svmgui.runtime.compiled import compiled, each, inlined
 from svmgui.runtime.language import later
 from svmgui.runtime.simd import add_multiple
 from svmgui.runtime.watch import Watch
 
 _FEW_POINTS = 40  # get ten folds, and the others five
+_MANY_CELLS = 15_000  # get three, if each fold has to make its own plane from them
 _PLENTY = 2000  # held-out points a class: more would not move a sigmoid
 _ANCHORS = 20  # points a class, at which a fold's machines are compared with the model's
 
@@ -49,7 +51,8 @@ class Answers(NamedTuple):
 
 def questions_for(data: Dataset, points: Floats, seed: int) -> tuple[Questions, Answers]:
     """Deal the (2, n) scaled points into folds, and make empty arrays for the answers."""
-    folds = 10 if data.group_counts.sum() <= _FEW_POINTS else 5
+    usual = 3 if _cells_for_axes(data) >= _MANY_CELLS else 5
+    folds = 10 if data.group_counts.sum() <= _FEW_POINTS else usual
     order = (points[0] + 0.618 * points[1]).argsort()  # so that the file's order does not matter
     labels, groups = data.labels[order], None if data.groups is None else data.groups[order]
     dealt = np.empty(len(order), np.int64)
@@ -70,6 +73,10 @@ def questions_for(data: Dataset, points: Floats, seed: int) -> tuple[Questions, 
     at_points = np.empty((len(counts), len(asked.order)))
     at_anchors = np.empty((number + 1, len(counts), len(anchors.order)))
     return Questions(Folds(number, of_row), asked, anchors), Answers(at_points, at_anchors)
+
+
+def _cells_for_axes(data: Dataset) -> int:
+    return data.features.size if data.has_chosen_axes and data.features is not None else 0
 
 
 @compiled
@@ -200,6 +207,7 @@ def calibrate(data: Dataset, model: Model, watch: Watch | None = None) -> Model:
     return replace(model, platt=platt)
 
 
+@single_threaded()
 def _calibrate_duels(data: Dataset, model: Model, watch: Watch) -> Model:
     """Calibrate each duel as the model of two classes that it is."""
     data, own_settings = replace(data, plane=model.plane), settings_of_duels(data, model.settings)
@@ -278,8 +286,7 @@ def held_out_duels(data: Dataset, model: Model, watch: Watch) -> HeldOut:
             seen = refitted.scaling.apply(data.on(refitted.plane).X)
         ask(kernel, refitted.machines, fold, seen, questions, answers, stop)
 
-    cells = data.features.size if data.has_chosen_axes and data.features is not None else 0
-    quick = answers.at_points.size < _QUICK_DUELS and cells < QUICK_CELLS
+    quick = answers.at_points.size < _QUICK_DUELS and _cells_for_axes(data) < QUICK_CELLS
     many_small = len(model.machines.bias) >= _MANY_MACHINES and len(data.X) <= _MOST_POINTS
     if (quick or many_small) and folds.number > 0 and folds_share_problem(data, model):
         costs, tol = data.costs(model.settings), model.settings.tol

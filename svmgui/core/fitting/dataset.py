@@ -9,11 +9,12 @@ import numpy as np
 from svmgui.core.fitting.groups import copies_among, groups_in_each_class, numbered
 from svmgui.core.labels import as_labels, encode_labels
 from svmgui.core.limits import check_limits
+from svmgui.core.machines import REST
 from svmgui.core.model import Model
 from svmgui.core.plane import DuelPlanes, Plane
 from svmgui.core.scaling import as_points
 from svmgui.core.settings import Settings
-from svmgui.core.solvers.problem import ByClass, machine_rows
+from svmgui.core.solvers.problem import ByClass
 from svmgui.runtime.arrays import Flags, Floats, Ints, Labels
 from svmgui.runtime.errors import SvmguiError
 from svmgui.runtime.language import refused
@@ -69,11 +70,15 @@ class Dataset:
 
     def subset(self, kept: Flags) -> "Dataset":
         """Return only the `kept` points. The list of classes stays whole."""
-        weights = None if self.weights is None else self.weights[kept]
-        features = None if self.features is None else self.features.compress(kept, axis=0)
-        subjects = None if self.subjects is None else self.subjects[kept]
-        X, labels = self.X.compress(kept, axis=0), self.labels[kept]
-        return Dataset(X, labels, self.classes, weights, self.plane, features, True, subjects)
+        return self._taken(kept.nonzero()[0], self.labels[kept], self.classes, True)
+
+    def _taken(self, rows: Ints, labels: Ints, classes: Labels, is_subset: bool) -> "Dataset":
+        X, features = self.X.take(rows, axis=0), self.features
+        if features is not None:
+            features = X if features is self.X else features.take(rows, axis=0)
+        weights = None if self.weights is None else self.weights[rows]
+        subjects = None if self.subjects is None else self.subjects[rows]
+        return Dataset(X, labels, classes, weights, self.plane, features, is_subset, subjects)
 
     @property
     def has_chosen_axes(self) -> bool:
@@ -88,16 +93,8 @@ class Dataset:
     def between(self, sides: Ints) -> "Dataset":
         """Return the rows of two classes as a problem of its own, in which the first is +1."""
         rows = self.members(sides)
-        weights = None if self.weights is None else self.weights[rows]
-        features = None if self.features is None else self.features[rows]
-        subjects = None if self.subjects is None else self.subjects[rows]
-        labels, classes = (
-            (self.labels[rows] == sides[0]).astype(np.int64),
-            self.classes[sides[::-1]],
-        )
-        return Dataset(
-            self.X[rows], labels, classes, weights, self.plane, features, self.is_subset, subjects
-        )
+        labels = (self.labels[rows] == sides[0]).astype(np.int64)
+        return self._taken(rows, labels, self.classes[sides[::-1]], self.is_subset)
 
     def on(self, plane: Plane) -> "Dataset":
         """Return the same rows, placed on another plane.
@@ -114,7 +111,12 @@ class Dataset:
 
     def members(self, sides: Ints) -> Ints:
         """Return the rows that the machine between these two sides learns from, in order."""
-        return np.sort(machine_rows(self.by_class, sides))
+        if sides[1] == REST:
+            return np.arange(len(self.labels))
+        order, edges = self.by_class
+        rows = np.concatenate([order[edges[k] : edges[k + 1]] for k in sides.tolist()])
+        rows.sort(kind="stable")  # which only merges the two runs
+        return rows
 
     def machine_costs(self, model: Model, m: int) -> Floats:
         """Return each point's cost. Under ν, it uses the C that machine m turned out to have."""

@@ -23,10 +23,13 @@ class Split(NamedTuple):
     held: Dataset
 
     def settings(self, usual: Settings) -> Settings:
-        """Return the settings for this fold. A scaling fixed for another plane is dropped."""
-        if self.rest.has_chosen_axes and isinstance(usual.standardize, tuple):
-            return replace(usual, standardize=True)
-        return usual
+        """Return the settings for this fold."""
+        return _on_own_plane(usual) if self.rest.has_chosen_axes else usual
+
+
+def _on_own_plane(usual: Settings) -> Settings:
+    """Drop a scaling that was fixed for another plane."""
+    return replace(usual, standardize=True) if isinstance(usual.standardize, tuple) else usual
 
 
 def split(data: Dataset, held: Flags, watch: Watch) -> Split:
@@ -38,8 +41,7 @@ def split(data: Dataset, held: Flags, watch: Watch) -> Split:
 def train_without(data: Dataset, held: Flags, model: Model, watch: Watch) -> Model:
     """Train the model again without the `held` points, starting from its solution."""
     if data.has_chosen_axes:
-        fold = split(data, held, watch)
-        return train(fold.rest, fold.settings(model.settings), watch)
+        return train(with_own_axes(data.subset(~held), watch), _on_own_plane(model.settings), watch)
     rows = np.where(held, GONE, np.cumsum(~held) - 1)
     settings = replace(model.settings, standardize=model.scaling)
     return train(data.subset(~held), settings, watch, WarmStart(model, rows))

@@ -8,10 +8,13 @@ from functools import lru_cache
 
 import numpy as np
 
+from svmgui.core.solvers.problem import find_twins
 from svmgui.runtime.arrays import Flags, Floats, Ints
+from svmgui.runtime.compiled import compiled, same_as
 
 NEVER = -1  # the fold of a row that is never held out
 _CROWDED = 3.0  # rows that chance puts at a place: then 95% of all rows have an equal anyway
+_AT_A_TIME = 16  # columns
 _EXCESS = 5.0  # times as many equal rows as chance gives a class: then they were copied
 
 
@@ -116,12 +119,33 @@ def _chances(distinct: Floats, itself: int) -> Floats:
     With `itself` at 0, a row's own values are not among those that can be drawn.
     """
     chances, pool = np.ones(len(distinct)), max(len(distinct) - 1 + itself, 1)
-    for column in distinct.T:
-        _, value, counts = np.unique(column, return_inverse=True, return_counts=True)
-        chances *= (counts[value] - 1 + itself) / pool
+    for start in range(0, distinct.shape[1], _AT_A_TIME):
+        columns = np.add(distinct.T[start : start + _AT_A_TIME], 0.0, order="C")  # -0 becomes 0
+        columns[np.isnan(columns)] = np.inf  # so that gaps are equal
+        chances *= ((_equals(columns) - 1 + itself) / pool).prod(axis=0)
         if chances.max() < 1e-9:  # further columns could only lower it
             break
     return chances
+
+
+def _equals_by_sorting(columns: Floats) -> Ints:
+    found = (np.unique(column, return_inverse=True, return_counts=True) for column in columns)
+    return np.array([counts[value] for _, value, counts in found])
+
+
+@same_as(_equals_by_sorting)
+@compiled
+def _equals(columns: Floats) -> Ints:
+    """Count, for each cell of (d, n) columns, the cells of its column that have its value."""
+    equals = np.empty(columns.shape, np.int64)
+    for j, column in enumerate(columns):
+        value, values = find_twins(column, column, column)
+        counts = np.zeros(values, np.int64)
+        for i in range(len(value)):
+            counts[value[i]] += 1
+        for i in range(len(value)):
+            equals[j, i] = counts[value[i]]
+    return equals
 
 
 def row_hashes(X: Floats) -> np.ndarray:

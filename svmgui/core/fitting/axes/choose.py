@@ -61,7 +61,7 @@ def _draws(data: Dataset, quotas: Ints, weights: Floats) -> Floats:
 
 _MIXERS = {"learned": learned_weights, "principal": principal_weights}
 _MOST_ROWS = 20_000  # a plane for more is made from a sample
-_MOST_COST = 120e9  # of the duels' planes, which calibration learns five more times
+_MOST_COST = 120e9  # of the duels' planes, which calibration learns several more times
 QUICK_CELLS = 200_000  # a smaller table's plane is mostly Python's work, which threads cannot share
 
 
@@ -119,7 +119,7 @@ def planes(data: Dataset, kind: str, inputs: Columns, watch: Watch) -> list[Plan
         table = standardised(
             numbers.values, sample.labels, sample.weights, numbers.sources, numbers.variances
         )
-        weights = _tidied(_MIXERS[kind](table, watch) * table.varies[:, None])
+        weights = _tidied(np.ascontiguousarray(_MIXERS[kind](table, watch) * table.varies[:, None]))
     weights = _unscaled(weights, table.scale, inputs)
     return [mixed_plane(kind, inputs, coded, numbers, table.centre, weights)]
 
@@ -194,7 +194,7 @@ def _unscaled(weights: Floats, scale: Floats, inputs: Columns) -> Floats:
     """Turn weights for standardised columns into weights for columns in their own units."""
     with np.errstate(over="ignore"):
         weights = weights / scale[:, None]
-    if (faulty := np.flatnonzero(np.isinf(weights).any(axis=1))).size:
+    if (faulty := np.isinf(weights).nonzero()[0]).size:
         raise refused(
             "{name!r} varies by too little to compute with (about {spread:.0e}). Give it in "
             "smaller units.",
@@ -206,7 +206,10 @@ def _unscaled(weights: Floats, scale: Floats, inputs: Columns) -> Floats:
 
 def _tidied(weights: Floats) -> Floats:
     """Point each axis the way of its heaviest column, and drop weights that are only rounding."""
-    sizes = np.abs(weights)
-    heaviest = (sizes >= 0.999 * sizes.max(axis=0)).argmax(axis=0)  # the first, in a near tie
-    signs = np.sign(weights[heaviest, [0, 1]])
-    return np.where(sizes > 1e-12 * sizes.max(axis=0), weights * signs, 0.0)
+    for axis in weights.T:
+        sizes = np.abs(axis)
+        largest = sizes.item(sizes.argmax())
+        if axis[(sizes >= 0.999 * largest).argmax()] < 0:  # the first, in a near tie
+            axis *= -1
+        axis[sizes <= 1e-12 * largest] = 0
+    return weights

@@ -109,6 +109,11 @@ def fisher_weights(gaps: Floats, whitening: Floats) -> Floats:
     `gaps` are those means, times the roots of the classes' shares. Two classes have only one mix.
     """
     whitened = gaps * whitening
+    if len(gaps) == 2:  # their means lie on a line through the origin
+        mixes, lengths = np.zeros(gaps.shape), np.sqrt((whitened**2).sum(axis=1))
+        if (square := lengths @ lengths) > NEGLIGIBLE:
+            mixes[0] = (lengths[1] * whitened[1] - lengths[0] * whitened[0]) / math.sqrt(square)
+        return mixes * whitening
     return leading_directions(whitened @ whitened.T).T @ whitened * whitening
 
 
@@ -116,7 +121,7 @@ def _other_starts(table: Standardised, whitener: Floats, watch: Watch) -> Iterat
     """Propose planes for classes that differ in spread or slant, as in rings and XOR."""
     rows_per_column = table.sizes.sum() / np.count_nonzero(table.varies)
     if rows_per_column > _ROWS_FOR_SPREADS:
-        differences, whole = np.zeros((len(whitener), len(whitener))), table.covariance()
+        differences, whole = np.zeros((len(whitener), len(whitener))), table.covariance
         for k, share in enumerate(table.shares):
             watch.check()
             difference = whitener @ (table.class_covariance(k) - whole) @ whitener.T

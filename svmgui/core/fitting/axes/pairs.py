@@ -48,7 +48,7 @@ def screened_pairs(table: Standardised, watch: Watch) -> list[tuple[int, int]]:
         variance = covariance.diagonal() + _BLUR
         return np.log(variance[across] * variance[up] - covariance[across, up] ** 2)
 
-    whole = table.covariance()
+    whole = table.covariance
     gain = log_areas(whole)
     for k, size in enumerate(table.sizes):
         watch.check()

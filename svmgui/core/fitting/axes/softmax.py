@@ -43,10 +43,18 @@ class Metric(NamedTuple):
 @same_as(np.matmul)
 @compiled
 def combine(factors: Floats, rows: Floats, sums: Floats) -> None:
-    """Set two sums of the rows: sums = factors @ rows."""
-    first, second = sums[0], sums[1]
+    """Set two sums of the rows: sums = factors @ rows. Four at a time spare loads and stores."""
+    first, second, odd = sums[0], sums[1], len(rows) % 4
     sums.fill(0.0)
-    for j in range(len(rows)):
+    for j in range(odd, len(rows), 4):
+        p, q, r, s = rows[j], rows[j + 1], rows[j + 2], rows[j + 3]
+        a0, a1, a2, a3 = factors[0, j], factors[0, j + 1], factors[0, j + 2], factors[0, j + 3]
+        b0, b1, b2, b3 = factors[1, j], factors[1, j + 1], factors[1, j + 2], factors[1, j + 3]
+        for i in range(len(p)):
+            pi, qi, ri, si = p[i], q[i], r[i], s[i]
+            first[i] += a0 * pi + a1 * qi + a2 * ri + a3 * si
+            second[i] += b0 * pi + b1 * qi + b2 * ri + b3 * si
+    for j in range(odd):
         row, in_first, in_second = rows[j], factors[0, j], factors[1, j]
         for i in range(len(row)):
             first[i] += in_first * row[i]
@@ -57,12 +65,18 @@ def combine(factors: Floats, rows: Floats, sums: Floats) -> None:
 @compiled
 def compare(pair: Floats, rows: Floats, products: Floats) -> None:
     """Set the inner products of two vectors with each row: products = pair @ rows.T."""
-    for j in range(len(rows)):
-        first, second = 0.0, 0.0
-        for i in range(rows.shape[1]):
-            first += pair[0, i] * rows[j, i]
-            second += pair[1, i] * rows[j, i]
-        products[0, j], products[1, j] = first, second
+    first, second, odd = pair[0], pair[1], len(rows) % 4
+    for j in range(odd, len(rows), 4):
+        p, q, r, s = rows[j], rows[j + 1], rows[j + 2], rows[j + 3]
+        a0 = a1 = a2 = a3 = b0 = b1 = b2 = b3 = 0.0
+        for i in range(len(p)):
+            a, b = first[i], second[i]
+            a0, a1, a2, a3 = a0 + a * p[i], a1 + a * q[i], a2 + a * r[i], a3 + a * s[i]
+            b0, b1, b2, b3 = b0 + b * p[i], b1 + b * q[i], b2 + b * r[i], b3 + b * s[i]
+        products[0, j], products[0, j + 1], products[0, j + 2], products[0, j + 3] = a0, a1, a2, a3
+        products[1, j], products[1, j + 1], products[1, j + 2], products[1, j + 3] = b0, b1, b2, b3
+    for j in range(odd):
+        products[0, j], products[1, j] = dot(first, rows[j]), dot(second, rows[j])
 
 
 @inlined
@@ -99,7 +113,10 @@ def log_loss(objective: Objective, unknowns: Floats, gradient: Floats) -> float:
     combine(plane_of(unknowns, width), columns, points)
     coefficients = unknowns[2 * width :].reshape(len(members), TERMS)
     by_coefficients = gradient[2 * width :].reshape(len(members), TERMS)
-    loss = _loss_on_plane(points, members, weights, coefficients, by_points, by_coefficients)
+    if len(members) == 2:
+        loss = _loss_of_two(points, members[1], weights, coefficients, by_points, by_coefficients)
+    else:
+        loss = _loss_on_plane(points, members, weights, coefficients, by_points, by_coefficients)
     compare(by_points, columns, plane_of(gradient, width))
     return loss
 
@@ -151,6 +168,44 @@ def _loss_on_plane(
         by[0], by[1], by[2] = total(errors), dot(errors, a), dot(errors, b)
         by[3], by[4], by[5] = dot(errors, aa), dot(errors, ab), dot(errors, bb)
     return loss
+
+
+@compiled
+def _loss_of_two(
+    points: Floats,
+    second: Floats,
+    weights: Floats,
+    coefficients: Floats,
+    by_points: Floats,
+    by_coefficients: Floats,
+) -> float:
+    """Do as `_loss_on_plane` does, from the `second` class's lead alone, in half the time."""
+    a, b, by_a, by_b, count = points[0], points[1], by_points[0], by_points[1], len(weights)
+    c = np.empty(TERMS)
+    for j in each(TERMS):
+        c[j] = coefficients[1, j] - coefficients[0, j]
+    c1, c2, c3, c4, c5 = c[1], c[2], _ROOT_HALF * c[3], c[4], _ROOT_HALF * c[5]
+    c0, room = c[0] - c3 - c5, np.empty((4, count))
+    leads, errors, times_a, times_b = room[0], room[1], room[2], room[3]
+    for i in each(count):
+        leads[i] = c0 + a[i] * (c1 + c3 * a[i] + c4 * b[i]) + b[i] * (c2 + c5 * b[i])
+        errors[i] = 1 + exp2(-LOG2_E * abs(leads[i]))
+    loss = -dot(second, leads)
+    for i in each(count):
+        chance = 0.5 + math.copysign(1 / errors[i] - 0.5, leads[i])
+        leads[i] = np.maximum(leads[i], 0.0) + log(errors[i])
+        errors[i] = weights[i] * chance - second[i]
+    for i in each(count):
+        by_a[i] = errors[i] * (c1 + 2 * c3 * a[i] + c4 * b[i])
+        by_b[i] = errors[i] * (c2 + 2 * c5 * b[i] + c4 * a[i])
+    for i in each(count):
+        times_a[i], times_b[i] = errors[i] * a[i], errors[i] * b[i]
+    by = by_coefficients[1]
+    by[0], by[1], by[2], by[4] = total(errors), total(times_a), total(times_b), dot(times_a, b)
+    by[3], by[5] = _ROOT_HALF * (dot(times_a, a) - by[0]), _ROOT_HALF * (dot(times_b, b) - by[0])
+    for j in each(TERMS):
+        by_coefficients[0, j] = -by[j]
+    return loss + dot(weights, leads)
 
 
 _MEMORY = 8  # the steps from which L-BFGS judges the curvature

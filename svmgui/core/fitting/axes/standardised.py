@@ -1,6 +1,8 @@
 """Columns with mean 0 and variance 1, where every kind of axes starts, and the principal axes."""
 
 import math
+from dataclasses import dataclass
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
@@ -22,7 +24,8 @@ class Spectrum(NamedTuple):
     directions: Floats  # (r, d), at right angles and of length 1
 
 
-class Standardised(NamedTuple):
+@dataclass(frozen=True, eq=False)
+class Standardised:
     """Labelled rows whose columns have mean 0 and variance 1. A constant column is all zeros."""
 
     columns: Floats  # (n, d)
@@ -40,10 +43,11 @@ class Standardised(NamedTuple):
     @property
     def width(self) -> int:
         """The number of the table's columns that vary."""
-        return len(np.unique(self.sources[self.varies]))
+        return int(np.count_nonzero(np.bincount(self.sources, self.varies)))
 
+    @cached_property
     def covariance(self) -> Floats:
-        """Return the (d, d) covariance of all the rows."""
+        """The (d, d) covariance of all the rows."""
         weighted = self._weighted()
         return weighted.T @ weighted
 
@@ -59,9 +63,12 @@ class Standardised(NamedTuple):
         """Return the principal directions in which the rows vary."""
         count, width = self.columns.shape
         if width <= count:
-            variances, directions = np.linalg.eigh(self.covariance())
-            kept = variances > NEGLIGIBLE
-            return Spectrum(variances[kept], directions.T[kept] * self.varies)
+            used = self.varies.nonzero()[0]
+            variances, vectors = np.linalg.eigh(self.covariance[used][:, used])
+            first = variances.searchsorted(NEGLIGIBLE, "right")
+            directions = np.zeros((len(used) - first, width))
+            directions[:, used] = vectors.T[first:]
+            return Spectrum(variances[first:], directions)
         rows = self._weighted()  # their products have the same eigenvalues, and are fewer
         variances, mixes = np.linalg.eigh(rows @ rows.T)
         kept = variances > NEGLIGIBLE
@@ -130,7 +137,7 @@ _WIDE = 200  # columns: from here on, it pays to load a solver that finds just t
 def principal_weights(table: Standardised, watch: Watch) -> Floats:
     """Return the (d, 2) principal axes. An axis along which nothing varies has no weights."""
     watch.check()
-    return leading_directions(table.covariance())
+    return leading_directions(table.covariance)
 
 
 def leading_directions(symmetric: Floats) -> Floats:
