@@ -31,6 +31,12 @@ def test_it_is_as_accurate_as_scikit_learns_pipeline(classes):
     assert ours > numbers_alone + 0.1
 
 
+def test_text_that_decides_counts_in_a_small_table():
+    new, truth = mixed_table(600, 3, seed=9)
+    fits = [SVM(probability=False).fit(*mixed_table(40, 3, seed)) for seed in range(4)]
+    assert np.mean([svm.score(new, truth) for svm in fits]) > 0.7
+
+
 @pytest.mark.parametrize(
     "changed",
     [

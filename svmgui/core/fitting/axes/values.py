@@ -15,6 +15,7 @@ from svmgui.runtime.arrays import Flags, Floats, Ints
 MOST_INDICATORS = 1000  # the values, of all text columns together, that get one to themselves
 _FEW_VALUES = 4  # a column always counts as much as this many of its values
 _HALF_TRUST = 1000  # rows: with few, text overfits sooner than numbers do
+_LEAST_TRUST = 0.2  # with less, a small table would lose even the text that decides its classes
 _DECIDING = 0.5  # the share of the classes' variance that a column must explain to be pooled
 
 
@@ -78,7 +79,7 @@ def _judged(table: Floats) -> _Values:
     of_values = 1 - 4 * math.log(seen) / surprises.clip(1)
     trust = of_values.clip(max(of_column, min(_FEW_VALUES / seen, 1)))
     if len(sizes) > 1:  # principal axes see no classes, and cannot overfit
-        trust *= counts.sum() / (counts.sum() + _HALF_TRUST)
+        trust *= max(counts.sum() / (counts.sum() + _HALF_TRUST), _LEAST_TRUST)
     variances = shares * (1 - shares)
     # Values that are pooled by their classes flatter a column, unless it all but decides them.
     decides = surprises.sum() - seen > _DECIDING * (counts.sum() - seen) + 1
