@@ -48,6 +48,17 @@ class Bench(User):
         super().__init__(Window())
         self.size_plot()
 
+    def follow(self, widget):
+        """End a wait as soon as this widget has painted what is awaited."""
+        paint = type(widget).paintEvent
+
+        def note(widget, event):
+            paint(widget, event)
+            if self._until and self._until():
+                self._loop.quit()
+
+        type(widget).paintEvent = note
+
     def size_plot(self):
         for _ in range(2):  # the key's rows depend on the width
             lacking = QSize(1000, 800) - self.canvas.figure().plot.size()
@@ -106,8 +117,8 @@ class Bench(User):
         QTest.mouseRelease(self.canvas, LEFT, PLAIN, spot)
         return times
 
-    def slider_frames(self, count):
-        slider = self.controls.inputs["gamma"].slider
+    def slider_frames(self, count, setting="gamma", until=None):
+        slider = self.controls.inputs[setting].slider
         style = QStyleOptionSlider()
         slider.initStyleOption(style)
         parts = QStyle.ComplexControl.CC_Slider, style, QStyle.SubControl.SC_SliderHandle
@@ -115,8 +126,8 @@ class Bench(User):
         QTest.mousePress(slider, LEFT, PLAIN, handle)
         times = []
         for shift in islice(cycle((2, 4, 2, 0, -2, -4, -2, 0)), count):
-            gamma = self.document.settings.gamma
-            times.append(self.time(partial(QTest.mouseMove, slider, handle + QPoint(shift, 0))))
-            assert self.document.settings.gamma != gamma
+            before, move = self.document.settings, handle + QPoint(shift, 0)
+            times.append(self.time(partial(QTest.mouseMove, slider, move), until))
+            assert self.document.settings != before
         QTest.mouseRelease(slider, LEFT, PLAIN, handle)
         return times

@@ -2,7 +2,8 @@
 
 xvfb-run -s "-screen 0 1920x1200x24" python -m benchmarks.window [--seed N] [PART...]
 
-The parts are latency and heavy (together under a minute), features, scale, start, cancel and edits.
+The parts are latency and heavy (together under a minute), triangle, compare, features,
+scale, start, cancel and edits.
 """
 
 import argparse
@@ -28,10 +29,12 @@ from svmgui.core.fitting.training import train
 from svmgui.core.settings import Settings
 from svmgui.core.strategies import STRATEGIES
 from svmgui.evaluation.validation import cross_validate
+from svmgui.features.duels.view import TriangleView
 from svmgui.features.lessons.course import COURSE
 from svmgui.features.theory.lift.view import LiftView
 from svmgui.plot.regions.zones import CLASS_BITS
 from svmgui.runtime.watch import Cancelled, Watch
+from tests.gui.user import open_sample
 
 
 def latency(bench):
@@ -143,6 +146,67 @@ def features(bench):
         times = bench.drag_frames(10)
         rest = times[-1] + bench.time(lambda: None, lambda: window.idle)
         line("drag a point under them", median(times), max(times), rest, 1000 * bench.stall)
+
+
+def triangle(bench):
+    """The digits' 45 duels, beside a frame of the γ slider on the canvas."""
+    workspace, results = bench.workspace, bench.results
+    bench.load(Case("blobs", 1000, 4))
+    bench.wait()
+    frame = median(bench.slider_frames(40))
+    title = f"The triangle of 45 duels; a frame on the canvas takes {frame:.1f} ms"
+    header(title, "Action", "Median (ms)", "Frames", "Longest stall (ms)")
+    open_sample(bench, "digits")
+    view = bench.window.findChild(TriangleView)
+    bench.follow(view)
+
+    def is_painted():
+        shown, fit = view.triangle, results.current
+        if not (fit and shown and shown.fit.token is fit.token):
+            return False
+        plots = [view.large.ready.get(shown.large), *map(view.tiles.ready.get, shown.layout.tiles)]
+        return all(plot and plot.wish[0] is fit.token for plot in plots)
+
+    def picks(count):
+        rows = np.random.default_rng(bench.seed).permutation(len(bench.document.X))[:count]
+        return [bench.time(partial(workspace.select, row[None]), is_painted) for row in rows]
+
+    sliders = {
+        name: partial(bench.slider_frames, setting=name, until=is_painted)
+        for name in ("C", "gamma")
+    }
+    for name, frames in {"pick a row": picks, **sliders}.items():
+        bench.wait()
+        bench.stall = 0.0
+        times = frames(24)
+        assert len(view.triangle.layout.tiles) == 45
+        line(name, median(times), f"{median(times) / frame:.1f}×", 1000 * bench.stall)
+
+
+def compare(bench):
+    """The last kernel is the sigmoid or the typed one, either of which can take a minute."""
+    columns = ("First picture", "Third", "Last", "Longest stall")
+    header("Compare's kernels, in milliseconds", "Points × classes", *columns)
+    workspace = bench.workspace
+
+    def has(count):
+        tiles = bench.comparison.tiles[:5]
+        return count <= sum(
+            bool(tile.contender and tile.contender.refusal)
+            if count == 5 and not tile.plot.fit
+            else bool(tile.plot.backdrop and tile.plot.backdrop.fit.document is bench.document)
+            for tile in tiles
+        )
+
+    workspace.change_panels(compared="kernel")
+    for points in (200, 20_000, 200_000):  # the first loads the code
+        bench.load(Case("blobs", points, 2))
+        bench.wait()
+        bench.stall = 0.0
+        times = [bench.time(partial(workspace.change_look, view="compare"), partial(has, 1))]
+        times += [bench.time(lambda: None, partial(has, count)) for count in (3, 5)]
+        line(f"{points:,} × 2", *np.cumsum(times), 1000 * bench.stall)
+        workspace.change_look(view="regions")
 
 
 def scale(bench):
@@ -287,7 +351,8 @@ def edits(bench):
 
 if __name__ == "__main__":
     parts = {
-        part.__name__: part for part in (start, latency, heavy, features, edits, scale, cancel)
+        part.__name__: part
+        for part in (start, latency, heavy, triangle, compare, features, edits, scale, cancel)
     }
     parser = argparse.ArgumentParser()
     parser.add_argument("parts", nargs="*", default=list(parts))

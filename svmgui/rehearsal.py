@@ -16,6 +16,7 @@ from svmgui.core.settings import Settings
 from svmgui.core.solvers.smooth.coefficients import System, minimise_coefficients
 from svmgui.core.sums.field import sure_classes
 from svmgui.document.look import Look
+from svmgui.evaluation.validation import fold_data
 from svmgui.features import TOPICS, load
 from svmgui.plot.regions.render import Inks, render
 from svmgui.plot.regions.strokes import stroke_lines
@@ -48,6 +49,7 @@ def rehearse() -> None:
         variant = replace(train(data, settings), platt=platt)
         explain(variant, (0.0, 0.0))
     calibrate(data, train(data, Settings(class_weight="balanced")))  # fold by fold
+    fold_data(data, 2, 0, watch).predicted_along(0, Settings(), [1.0], watch)
     for topic in TOPICS.values():
         if topic.rehearsal:
             load(topic.rehearsal)(model, data, 0, watch)

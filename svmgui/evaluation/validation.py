@@ -11,10 +11,12 @@ from svmgui.core.fitting.dataset import Dataset
 from svmgui.core.fitting.folds import Split, split
 from svmgui.core.fitting.groups import NEVER, assign_folds
 from svmgui.core.fitting.pipeline import fit_model
+from svmgui.core.fitting.training import problem_of
 from svmgui.core.fitting.warm_start import WarmStart
 from svmgui.core.model import Model
 from svmgui.core.scaling import scaling_for
 from svmgui.core.settings import Settings
+from svmgui.core.solvers.rising_costs import climb
 from svmgui.evaluation.score import Outcome, Score, held_out_score
 from svmgui.runtime.arrays import Flags, Floats, Ints, Labels
 from svmgui.runtime.errors import SvmguiError
@@ -23,6 +25,9 @@ from svmgui.runtime.watch import Watch
 
 FOLDS = 5
 _TEST_PARTS = 4
+_MOST_CLIMBING = 800  # points of one machine: more are solved sooner through working sets
+_MOST_VALUES = 1_000_000  # about twice the values of f that are held for each C
+_LARGEST_CLIMBED = 1e6  # C
 _UNLIKELY = 0.05  # the probability of a row's own label
 _MOST_SLIPS = 0.2  # as a share of the labels
 _RATES = 15  # from one slip in the table up to that share
@@ -152,6 +157,35 @@ class FoldedData(NamedTuple):
         """Fit a model without fold k."""
         one = self.splits[k]
         return FoldModel(fit_model(one.rest, one.settings(settings), watch, warm), one)
+
+    def predicted_along(
+        self, k: int, settings: Settings, costs: list[float], watch: Watch
+    ) -> dict[float, Ints]:
+        """Fold k's classes for each of the rising values of C, all at once.
+
+        This is a shortcut for small hinge problems. A C that it leaves out needs its own `fit`.
+        """
+        rest, held = self.splits[k]
+        costs = [C for C in costs if C <= _LARGEST_CLIMBED]
+        is_plain = settings.nu is None and settings.min_recall is None and not rest.has_duels
+        strategy = settings.strategy_for(len(rest.classes))
+        is_hinge = settings.loss_info.has_support_vectors and not strategy.is_joint
+        points = np.sort(rest.counts)[-2:].sum() if strategy.is_pairwise else len(rest.X)
+        is_small = points <= _MOST_CLIMBING and len(held.X) * len(rest.classes) ** 2 < _MOST_VALUES
+        if not (costs and is_plain and is_hinge and is_small) or settings.kernel == "formula":
+            return {}
+        model = self.fit(k, replace(settings, C=costs[0]), watch).model
+        if not model.kernel.definite:  # the start would change the answer
+            return {}
+        problem = problem_of(rest, replace(model.settings, C=1.0), model.scaling)
+        x1, x2 = model.scaling.apply(held.X)
+        found = climb(problem, model.machines.sides, np.array(costs), x1, x2, watch.stop)
+        watch.check()
+        return {
+            C: replace(model, machines=model.machines._replace(norm=norm)).decide(values)
+            for C, values, norm, is_optimal in zip(costs, *found, strict=True)
+            if is_optimal and np.isfinite(values).all()
+        }
 
     def validate(self, settings: Settings, watch: Watch) -> Validation:
         """Fit a model without each fold, and pool what the models say of the held-out points."""

@@ -7,6 +7,7 @@ of every cell, so that the best cell's optimism can be found by resampling, with
 
 import math
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from itertools import pairwise, product
 from typing import Any
@@ -253,21 +254,28 @@ def search(
     def climb(task: tuple[int, int]) -> None:
         """Fit one column of the grid in one fold, along rising C. Each fit starts from the last."""
         j, k = task
-        warm = None
-        for i in np.argsort(grid.costs).tolist():
+        warm, rising = None, np.argsort(grid.costs).tolist()
+        at_once: dict[float, Ints] = {}
+        if measure is accuracy and grid.cost == "C":
+            with suppress(SvmguiError):  # each cell's own fit will say why
+                at_once = folded.predicted_along(k, cells[0, j], sorted(grid.costs), watch)
+        for i in rising:
             if (i, j) in refused_cells:
                 continue
             cell = i * len(grid.values) + j
-            try:
-                fitted = folded.fit(k, cells[i, j], watch, warm)
-                for each in {accuracy, measure}:
-                    each.note(cell, k, fitted, watch)
-            except SvmguiError as error:
-                refusals.append(error)
-                continue
-            if not fitted.model.converged:
-                grid.converged[i, j] = False
-            warm = WarmStart(fitted.model)
+            if grid.costs[i] in at_once:
+                accuracy.note(cell, k, at_once[grid.costs[i]] == splits[k].held.labels)
+            else:
+                try:
+                    fitted = folded.fit(k, cells[i, j], watch, warm)
+                    for each in {accuracy, measure}:
+                        each.note(cell, k, each.answers(fitted, watch))
+                except SvmguiError as error:
+                    refusals.append(error)
+                    continue
+                if not fitted.model.converged:
+                    grid.converged[i, j] = False
+                warm = WarmStart(fitted.model)
             folds_done[i, j].append(k)
             if len(folds_done[i, j]) == len(splits):
                 grid.accuracy[i, j] = accuracy.score(cell)
@@ -340,9 +348,9 @@ class Measure:
         """What a fold's model makes of each of the fold's held-out points."""
         raise NotImplementedError
 
-    def note(self, cell: int, fold: int, fitted: FoldModel, watch: Watch) -> None:
+    def note(self, cell: int, fold: int, answers: np.ndarray) -> None:
         """Keep the answers of the cell's model in this fold."""
-        self._values[cell, ..., self.spans[fold]] = self.answers(fitted, watch)
+        self._values[cell, ..., self.spans[fold]] = answers
 
     def score(self, cell: int) -> float:
         """The score of a cell, once all of its folds have been noted."""

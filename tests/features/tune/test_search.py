@@ -140,3 +140,17 @@ def test_a_grid_has_no_axis_that_does_nothing():
     assert set(tune(SVM(nu=0.5), X, y, gamma=[1]).best) == {"nu", "gamma"}
     for formula, varied in (("dot(x, z)", {"C"}), ("dot(x, z)^degree", {"C", "degree"})):
         assert set(tune(SVM(kernel="formula", formula=formula), X, y, C=[1]).best) == varied
+
+
+@pytest.mark.parametrize(
+    "settings",
+    [{}, {"strategy": "ovr"}, {"strategy": "eliminate"}, {"class_weight": "balanced"}]
+    + [{"kernel": kernel} for kernel in ("poly", "sigmoid")],
+)
+def test_every_cell_scores_as_a_fit_of_its_own_does(settings):
+    X, y = clouds((50, 30, 20), 1.5, 1)
+    costs, gammas, settings = [30, 0.05, 1, 2e6], [0.01, 2], settings | {"tol": 1e-6}
+    found = tune(SVM(**settings), X, y, C=costs[: 3 if "kernel" in settings else 4], gamma=gammas)
+    for i, j in np.ndindex(found.scores.shape):
+        alone = cross_validate(SVM(C=costs[i], gamma=gammas[j], **settings), X, y)
+        assert found.scores[i, j] == pytest.approx(alone.score), (i, j)
