@@ -22,6 +22,7 @@ _CANCELLED_NOTE = later("Cancelled.")
 SLOW_NOTE = later("Cross-validation would take a while.")
 _QUICK_EFFORT = 0.03  # such a fit is calibrated at once, if the picture needs it
 _PAUSE_MS = 60  # between edits, before the work that is not the picture begins
+_DUELS_PAUSE_MS = 300  # the triangle is painted after the fit, and that work would hold it up
 
 
 @dataclass
@@ -199,7 +200,7 @@ class Results(QObject):
             self.painted.emit(backdrop)
         self._announce(self.changed)
         if self.current:
-            self._pause.start()
+            self._pause.start(_DUELS_PAUSE_MS if fit.document.has_duels else _PAUSE_MS)
 
     def _settle(self) -> None:
         self._refine(is_asked=False)
