@@ -160,25 +160,27 @@ def triangle(bench):
     view = bench.window.findChild(TriangleView)
     bench.follow(view)
 
-    def is_painted():
+    def is_painted(whole=False):
         shown, fit = view.triangle, results.current
         if not (fit and shown and shown.fit.token is fit.token):
             return False
-        plots = [view.large.ready.get(shown.large), *map(view.tiles.ready.get, shown.layout.tiles)]
+        tiles = shown.layout.tiles if whole else []
+        plots = [view.large.ready.get(shown.large), *map(view.tiles.ready.get, tiles)]
         return all(plot and plot.wish[0] is fit.token for plot in plots)
 
     def picks(count):
         rows = np.random.default_rng(bench.seed).permutation(len(bench.document.X))[:count]
         return [bench.time(partial(workspace.select, row[None]), is_painted) for row in rows]
 
-    sliders = {
-        name: partial(bench.slider_frames, setting=name, until=is_painted)
-        for name in ("C", "gamma")
-    }
-    for name, frames in {"pick a row": picks, **sliders}.items():
+    actions = {"pick a row": picks}
+    for (setting, name), whole in product((("C", "C"), ("gamma", "γ")), (False, True)):
+        title = f"move {name}, to {'all the tiles' if whole else 'the large duel'}"
+        until = partial(is_painted, whole)
+        actions[title] = partial(bench.slider_frames, setting=setting, until=until)
+    for name, frames in actions.items():
         bench.wait()
         bench.stall = 0.0
-        times = frames(24)
+        times = frames(16)
         assert len(view.triangle.layout.tiles) == 45
         line(name, median(times), f"{median(times) / frame:.1f}×", 1000 * bench.stall)
 

@@ -175,7 +175,7 @@ class FoldedData(NamedTuple):
         if not (costs and is_plain and is_hinge and is_small) or settings.kernel == "formula":
             return {}
         model = self.fit(k, replace(settings, C=costs[0]), watch).model
-        if not model.kernel.definite:  # the start would change the answer
+        if not (model.kernel.definite and model.converged):  # or a start would change the answer
             return {}
         problem = problem_of(rest, replace(model.settings, C=1.0), model.scaling)
         x1, x2 = model.scaling.apply(held.X)
