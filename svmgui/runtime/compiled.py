@@ -21,6 +21,7 @@ from typing import Any, ClassVar, Generic, ParamSpec, TypeVar
 import numpy as np
 
 from svmgui.runtime.arrays import Ints
+from svmgui.runtime.blas import single_threaded
 from svmgui.runtime.native import cache
 from svmgui.runtime.native.interpreter import in_python, numpy_floats
 from svmgui.runtime.native.job import Job, job_of
@@ -123,7 +124,7 @@ class compiled(Loop, Generic[P, R]):
         start = time.thread_time()  # which leaves out any wait for an inner loop's machine code
         try:
             _thread.stop = self._stop_flag(arguments)
-            with np.errstate(all="ignore"):
+            with np.errstate(all="ignore"), single_threaded():
                 return self._python(*numpy_floats(arguments))
         finally:
             _thread.stop = None

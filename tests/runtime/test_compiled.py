@@ -11,9 +11,11 @@ from pathlib import Path
 
 import numpy as np
 import pytest
+from threadpoolctl import threadpool_limits
 
+from svmgui.runtime import blas
 from svmgui.runtime import compiled as module
-from svmgui.runtime.compiled import compiled, compiling_elsewhere, interpreted
+from svmgui.runtime.compiled import compiled, compiling_elsewhere, interpreted, same_as
 from svmgui.runtime.native.pool import Pool
 from svmgui.runtime.watch import Cancelled
 
@@ -78,6 +80,13 @@ def test_python_does_not_begin_a_call_on_large_arrays(monkeypatch):
     monkeypatch.setattr(compiled, "_call_in_python", None)
     add(numbers := np.zeros(10**6), 3)
     assert numbers[0] == 3
+
+
+def test_numpy_keeps_to_one_thread_in_a_loop():
+    """Its idle threads would spin on the cores that the job and the compiler need."""
+    threads = same_as(lambda: {pool.num_threads for pool in blas._pools()})(compiled(lambda: None))
+    with threadpool_limits(2), interpreted():
+        assert threads() <= {1}
 
 
 def test_a_terminal_is_told_once_of_the_wait(monkeypatch, capsys):
