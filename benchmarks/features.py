@@ -1,6 +1,6 @@
 """The other features, through Python and the command line, on a small and a large input.
 
-python -m benchmarks.features [--seed N]
+python -m benchmarks.features [--seed N] [--python-only]
 """
 
 import argparse
@@ -17,7 +17,7 @@ from pypdf import PdfReader
 from sklearn.discriminant_analysis import LinearDiscriminantAnalysis
 from sklearn.metrics import pairwise_distances
 from sklearn.pipeline import make_pipeline
-from sklearn.svm import SVC, NuSVC
+from sklearn.svm import SVC
 
 import svmgui
 from benchmarks.common import Case, describe_machine, header, line, milliseconds
@@ -54,7 +54,6 @@ def in_python(seed):
     plain = partial(svmgui.SVM, probability=False, standardize=False)
     for points in (300, 10_000):
         data = halves(*Case("moons", 2 * points, 2, seed=seed).data())
-        race(f"ν = 0.4, {points:,} points", NuSVC(nu=0.4, gamma=2), plain(nu=0.4, gamma=2), *data)
         typed = plain(kernel="formula", gamma=3)
         race(f"Typed kernel, {points:,} points", SVC(C=10, kernel=laplacian), typed, *data)
     for rows, columns in ((300, 10), (2000, 1000), (10_000, 50)):
@@ -103,8 +102,10 @@ def check_predictions(folder, name):
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--seed", type=int, default=0)
-    chosen = parser.parse_args().seed
+    parser.add_argument("--python-only", action="store_true")
+    chosen = parser.parse_args()
     describe_machine()
-    in_python(chosen)
-    with tempfile.TemporaryDirectory() as home:
-        on_the_command_line(chosen, Path(home))
+    in_python(chosen.seed)
+    if not chosen.python_only:
+        with tempfile.TemporaryDirectory() as home:
+            on_the_command_line(chosen.seed, Path(home))

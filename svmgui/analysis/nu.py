@@ -8,13 +8,13 @@ import numpy as np
 from svmgui.analysis.inspection import inspect
 from svmgui.core.fitting.axes.choose import on_one_plane
 from svmgui.core.fitting.dataset import Dataset
+from svmgui.core.fitting.nu import largest_nu
 from svmgui.core.fitting.training import problem_of
 from svmgui.core.kernels import kernel_matrix
 from svmgui.core.machines import machine_sides
 from svmgui.core.model import Model
 from svmgui.core.scaling import scaling_for
 from svmgui.core.settings import Settings
-from svmgui.core.solvers.nu import largest_nu
 from svmgui.core.tournament import duel_settings
 from svmgui.runtime.arrays import Floats, Ints
 from svmgui.runtime.watch import Watch
@@ -48,16 +48,14 @@ def shares_of(model: Model, data: Dataset, m: int, watch: Watch | None = None) -
 
 def nu_limit(data: Dataset, settings: Settings, sides: Ints) -> float:
     """Return the largest ν that the machine between these sides allows."""
-    rows = data.members(sides)
-    signs = np.where(data.labels[rows] == sides[0], 1.0, -1.0)
-    return largest_nu(signs, data.unit_costs(settings)[rows])
+    return float(largest_nu(data.labels, data.unit_costs(settings), sides[None])[0])
 
 
 def highest_nu(data: Dataset, settings: Settings) -> float:
     """Return the largest ν that every machine allows, rounded down."""
     classes = len(data.classes)
     every = machine_sides(classes, settings.strategy_for(classes).is_pairwise)
-    top = min(nu_limit(data, settings, sides) for sides in every)
+    top = float(largest_nu(data.labels, data.unit_costs(settings), every).min())
     unit = _third_digit(top)
     return max(float(f"{math.floor(top / unit + 1e-10) * unit:.3g}"), _LEAST_NU)
 

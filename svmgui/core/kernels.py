@@ -208,9 +208,10 @@ def typical_reach(reach: Floats) -> float:
     return max((total / count) ** 16, 1e-50)
 
 
+@compiled
 def kernel_matrix(kernel: Kernel, z1: Floats, z2: Floats, x1: Floats, x2: Floats) -> Floats:
     """Return the matrix whose entry [i, j] is K((z1[i], z2[i]), (x1[j], x2[j]))."""
     matrix, evaluator = np.empty((len(z1), len(x1))), evaluator_of(kernel)
-    for i, row in enumerate(matrix):
-        kernel_row(evaluator, z1[i], z2[i], x1, x2, row)
+    for i in range(len(z1)):
+        kernel_row(evaluator, z1[i], z2[i], x1, x2, matrix[i])
     return matrix

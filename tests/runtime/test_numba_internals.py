@@ -106,7 +106,7 @@ def test_a_view_keeps_its_array_alive_and_then_lets_it_go():
 
 def test_fetching_a_row_of_the_kernel_matrix_counts_no_references():
     """The solvers do this at every step, and counting here can double the time of a small fit."""
-    dual = empty_dual(4)
+    dual = empty_dual(4, 0.0)
     job = job_of(row_slot, (new_gram(Kernel(GAUSSIAN), dual, np.empty(100)), dual, 0))
     function = numba_internals._entry(job.loop)
     function.compile(tuple(map(numba_internals.numba_type, job.types)))

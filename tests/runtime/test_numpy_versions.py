@@ -36,22 +36,24 @@ def turn_by_turn(loop):
     return loop.calling(turn_by_turn)
 
 
-def half_solved(seed, n=400):
+def half_solved(seed, n=400, nu=0.0):
     random = np.random.default_rng(seed)
     sign, (x1, x2) = random.choice([-1.0, 1.0], n), random.normal(size=(2, n))
     lower, upper, coef = np.minimum(sign, 0), np.maximum(sign, 0), random.choice([0, 0.5, 1], n)
     gradient = random.normal(size=n).round(1) + 0.0  # with ties
-    return dual.Dual(x1, x2, sign, sign, lower, upper, sign * coef, gradient)
+    return dual.Dual(x1, x2, sign, sign, lower, upper, sign * coef, gradient, nu)
 
 
 @pytest.mark.parametrize("seed", range(3))
-def test_the_solver_chooses_the_same_points(seed):
-    problem = half_solved(seed)
+@pytest.mark.parametrize("nu", [0.0, 0.5])
+def test_the_solver_chooses_the_same_points(seed, nu):
+    problem = half_solved(seed, nu=nu)
     with interpreted():
         for loop in dual.worst_pair, dual.bias_of, working_sets._working_set:
             assert loop(problem) == pytest.approx(turn_by_turn(loop)(problem))
         i = dual.worst_pair(problem)[0]
-        pairing = problem, np.ones(400), i, np.exp(-abs(problem.x1 - problem.x1[i]))
+        side = problem.sign[i] if nu else dual.BOTH_SIDES
+        pairing = problem, np.ones(400), i, np.exp(-abs(problem.x1 - problem.x1[i])), side
         assert smo.best_partner(*pairing) == turn_by_turn(smo.best_partner)(*pairing)
 
 

@@ -8,6 +8,7 @@ import numpy as np
 
 from svmgui.core.fitting.axes.choose import duel_rows, learned_duel_planes, planes_cost
 from svmgui.core.fitting.dataset import Dataset, class_weights
+from svmgui.core.fitting.nu import fit_nu, largest_nu
 from svmgui.core.fitting.warm_start import WarmStart, can_resume, refit
 from svmgui.core.kernels import (
     FORMULA,
@@ -18,13 +19,12 @@ from svmgui.core.kernels import (
     kernel_matrix,
     kernel_reach,
 )
-from svmgui.core.machines import REST, Machines, class_pairs, join, machine_sides
+from svmgui.core.machines import REST, Machines, class_pairs, machine_sides
 from svmgui.core.model import Model
 from svmgui.core.scaling import Scaling, scaling_for
 from svmgui.core.settings import Settings
 from svmgui.core.solvers.hinge import fit_hinge
 from svmgui.core.solvers.joint.weston_watkins import check_size, fit_weston_watkins
-from svmgui.core.solvers.nu import fit_nu
 from svmgui.core.solvers.problem import Problem
 from svmgui.core.solvers.smooth.fit import fit_smooth
 from svmgui.core.solvers.working_sets import LARGEST_TERM
@@ -77,9 +77,11 @@ def checked(kernel: Kernel, X: Floats, x1: Floats, x2: Floats) -> Kernel:
 
 def _tried(kernel: Kernel, x1: Floats, x2: Floats) -> tuple[Floats, float]:
     """Return a sample's Gram matrix, and the largest value in it or on the whole diagonal."""
-    spread = np.linspace(0, len(x1) - 1, _SAMPLE).astype(int)
-    rows = np.unique([*spread, x1.argmin(), x1.argmax(), x2.argmin(), x2.argmax()])
-    gram = kernel_matrix(kernel, x1[rows], x2[rows], x1[rows], x2[rows])
+    is_tried = np.zeros(len(x1), bool)
+    is_tried[np.arange(_SAMPLE) * (len(x1) - 1) // (_SAMPLE - 1)] = True
+    is_tried[[x1.argmin(), x1.argmax(), x2.argmin(), x2.argmax()]] = True
+    z1, z2 = x1[is_tried], x2[is_tried]
+    gram = kernel_matrix(kernel, z1, z2, z1, z2)
     return gram, np.abs(np.append(gram, kernel_diagonal(kernel, x1, x2))).max()
 
 
@@ -103,7 +105,6 @@ def check_values(kernel: Kernel, machines: Machines, x1: Floats, x2: Floats, wat
 
 
 _STAGE = later("Fitting")
-_QUICK_NU_POINTS = 600  # with fewer, the search is mostly Python's work, which threads cannot share
 
 
 def train(
@@ -136,7 +137,9 @@ def train(
         machines = refit(problem, settings, warm, watch)
     else:
         machines = fit_hinge(problem, sides, watch)
-    check_values(problem.kernel, machines, problem.x1, problem.x2, watch)
+    # A lone machine's ||w||² has summed f at every point, so it would show any failure.
+    if not (classes == 2 and settings.loss == "hinge" and 0 < abs(machines.norm[0]) < math.inf):
+        check_values(problem.kernel, machines, problem.x1, problem.x2, watch)
     if is_hard:
         _check_separated(problem, machines, data.classes)
     return Model(settings, data.classes, scaling, machines, plane=data.plane)
@@ -181,24 +184,24 @@ def problem_of(data: Dataset, settings: Settings, scaling: Scaling) -> Problem:
 
 def _fit_all_nu(problem: Problem, sides: Ints, nu: float, data: Dataset, watch: Watch) -> Machines:
     """Fit each machine under ν. A fold makes do with the nearest ν that it allows."""
-    quick = len(problem.labels) < _QUICK_NU_POINTS
-    found = watch.map(lambda pair: fit_nu(problem, pair, nu, watch), list(sides), quick=quick)
-    reached = [each.nu for each in found]
-    lowest, highest = max(reached), min(reached)  # that all the machines allow
-    if highest < nu - 1e-12 and not data.is_subset:
+    if data.is_subset:
+        return fit_nu(problem, sides, nu, watch)[0]
+    most = largest_nu(problem.labels, problem.costs, sides)
+    if most.min() < nu - 1e-12:
         raise refused(
             "{sides} allow ν up to {most:g}, twice the smaller side's share.",
-            sides=_pair_name(data.classes, sides[reached.index(highest)]),
-            most=math.floor(1000 * highest) / 1000,
+            sides=_pair_name(data.classes, sides[most.argmin()]),
+            most=math.floor(1000 * most.min()) / 1000,
         )
-    if lowest > nu and not data.is_subset:
+    machines, least = fit_nu(problem, sides, nu, watch)
+    if least.max() > 0:
         raise refused(
             "{sides} overlap so much that ν = {nu:g} gives w = 0. Choose a ν of {least:g} or more.",
-            sides=_pair_name(data.classes, sides[reached.index(lowest)]),
+            sides=_pair_name(data.classes, sides[least.argmax()]),
             nu=nu,
-            least=math.ceil(1000 * lowest) / 1000,
+            least=math.ceil(1000 * least.max()) / 1000,
         )
-    return join([each.machine for each in found])
+    return machines
 
 
 def _pair_name(classes: Labels, sides: Ints) -> str:

@@ -67,7 +67,7 @@ def merge_twins(dual: Dual) -> tuple[Dual, Ints]:
 @compiled
 def _merged(dual: Dual, owner: Ints, count: int) -> Dual:
     """Return the problem of `count` centroids, in which point i is part of centroid owner[i]."""
-    merged = empty_dual(count)
+    merged = empty_dual(count, dual.nu)
     for i in range(len(owner)):
         cell = int(owner[i])
         weight = dual.upper[i] - dual.lower[i]
@@ -90,6 +90,7 @@ def _merged(dual: Dual, owner: Ints, count: int) -> Dual:
 def share_out(merged: Dual, owner: Ints, dual: Dual) -> None:
     """Hand each cell's coefficient to its points, filling one after another to its bound."""
     for i, cell in enumerate(owner):
+        dual.linear[i] = merged.linear[cell]  # which holds rho, under ν
         rest, bound = merged.coef[cell], dual.lower[i] + dual.upper[i]
         if abs(rest) > abs(bound) * (1 - 1e-10):
             dual.coef[i] = bound

@@ -7,6 +7,9 @@ For the ordinary SVM the linear term p_i is the label y_i, and the interval is [
 positive point and [-C_i, 0] for a negative one. The gradient is g_i = p_i - (K c)_i. At the
 optimum no coefficient that can rise has a larger gradient than one that can fall (the KKT
 conditions), and the level between the two groups is the bias b.
+
+Under ν (`nu.py`) each side keeps a sum of its own, so those conditions hold side by side. The
+linear term is then rho y_i, with the rho that brings the two sides' levels together.
 """
 
 from typing import NamedTuple
@@ -28,6 +31,8 @@ from svmgui.runtime.simd import (
     sort_key,
 )
 
+BOTH_SIDES = 0.0  # in place of a sign
+
 
 class Dual(NamedTuple):
     """The problem's arrays, with one entry for each point.
@@ -43,6 +48,7 @@ class Dual(NamedTuple):
     upper: Floats
     coef: Floats
     gradient: Floats
+    nu: float  # 0 for the ordinary SVM
 
 
 class Gram(NamedTuple):
@@ -56,16 +62,16 @@ class Gram(NamedTuple):
 
 
 @compiled
-def empty_dual(n: int) -> Dual:
+def empty_dual(n: int, nu: float) -> Dual:
     """Return a problem of n points in which every entry is zero."""
     t = aligned_rows(np.zeros(room_for(8, n)), 8, n)
-    return Dual(t[0, :n], t[1, :n], t[2, :n], t[3, :n], t[4, :n], t[5, :n], t[6, :n], t[7, :n])
+    return Dual(t[0, :n], t[1, :n], t[2, :n], t[3, :n], t[4, :n], t[5, :n], t[6, :n], t[7, :n], nu)
 
 
 @compiled
 def select(dual: Dual, chosen: Ints) -> Dual:
     """Return the smaller problem in which only the chosen coefficients may change."""
-    part = empty_dual(len(chosen))
+    part = empty_dual(len(chosen), dual.nu)
     for k in each(len(chosen)):
         i = chosen[k]
         part.x1[k], part.x2[k] = dual.x1[i], dual.x2[i]
@@ -128,6 +134,18 @@ def is_free(dual: Dual, i: int) -> bool:
     return (dual.lower[i] < dual.coef[i]) & (dual.coef[i] < dual.upper[i])
 
 
+@inlined
+def is_of(dual: Dual, i: int, side: float) -> bool:
+    """Say whether point i is of the side with this sign. Every point is of BOTH_SIDES."""
+    return (side == BOTH_SIDES) | (dual.sign[i] == side)
+
+
+@inlined
+def can_trade(dual: Dual, i: int, j: int) -> bool:
+    """Say whether coefficients i and j belong to the same fixed sum."""
+    return (dual.nu == 0) | (dual.sign[i] == dual.sign[j])
+
+
 @compiled
 def count_free(dual: Dual) -> int:
     """Count the coefficients that are at neither bound."""
@@ -137,32 +155,52 @@ def count_free(dual: Dual) -> int:
     return count
 
 
-def _worst_pair_in_numpy(dual: Dual) -> tuple[int, int, float]:
-    rising = np.where(dual.coef < dual.upper, dual.gradient, -np.inf)
-    falling = np.where(dual.coef > dual.lower, dual.gradient, np.inf)
-    i, j = last_argmax(rising), last_argmax(-falling)
-    gap = rising[i] - falling[j]
-    return i, j, gap if gap != -np.inf else np.float64(0)
-
-
-@same_as(_worst_pair_in_numpy)
 @compiled
 def worst_pair(dual: Dual) -> tuple[int, int, float]:
     """Return the pair (i, j) that violates the KKT conditions most, and its gradients' gap.
 
     Of the points that can rise, i has the largest gradient. Of those that can fall, j has the
-    smallest gradient.
+    smallest gradient. Under ν both are of one side.
     """
+    if dual.nu == 0:
+        return _worst_pair_of(dual, BOTH_SIDES)
+    positive, negative = _worst_pair_of(dual, 1.0), _worst_pair_of(dual, -1.0)
+    return positive if positive[2] > negative[2] else negative
+
+
+def _worst_pair_in_numpy(dual: Dual, side: float) -> tuple[int, int, float]:
+    counts = (dual.sign == side) | (side == BOTH_SIDES)
+    rising = np.where(counts & (dual.coef < dual.upper), dual.gradient, -np.inf)
+    falling = np.where(counts & (dual.coef > dual.lower), dual.gradient, np.inf)
+    i, j = last_argmax(rising), last_argmax(-falling)
+    i, j = (j if rising[i] == -np.inf else i), (i if falling[j] == np.inf else j)
+    return i, j, dual.gradient[i] - dual.gradient[j]
+
+
+@same_as(_worst_pair_in_numpy)
+@inlined
+def _worst_pair_of(dual: Dual, side: float) -> tuple[int, int, float]:
     coef, gradient, lower, upper = dual.coef, dual.gradient, dual.lower, dual.upper
     mask = index_mask(len(coef))
     rising = falling = NO_KEY
     for k in range(len(coef)):  # an argmax and an argmin, in a form that vectorises
-        key = sort_key(gradient[k], k, mask)
-        rising = max(rising, key if coef[k] < upper[k] else NO_KEY)
-        falling = max(falling, reversed_key(key, mask) if coef[k] > lower[k] else NO_KEY)
-    i, j = index_of(rising, mask), index_of(falling, mask)
-    can_step = rising != NO_KEY and falling != NO_KEY
-    return i, j, gradient[i] - gradient[j] if can_step else 0.0
+        key, counts = sort_key(gradient[k], k, mask), is_of(dual, k, side)
+        rising = max(rising, key if counts & (coef[k] < upper[k]) else NO_KEY)
+        falling = max(falling, reversed_key(key, mask) if counts & (coef[k] > lower[k]) else NO_KEY)
+    i = index_of(falling if rising == NO_KEY else rising, mask)  # a point with no partner is both
+    j = index_of(rising if falling == NO_KEY else falling, mask)
+    return i, j, gradient[i] - gradient[j]
+
+
+@compiled
+def level_sides(dual: Dual) -> None:
+    """Under ν, change rho so that both sides' worst pairs lie around the same level."""
+    excess = 0.0
+    for side in (1.0, -1.0):
+        i, j, _ = _worst_pair_of(dual, side)
+        excess += side * (dual.gradient[i] + dual.gradient[j]) / 4
+    add_multiple(-excess, dual.sign, dual.linear)
+    add_multiple(-excess, dual.sign, dual.gradient)
 
 
 @compiled

@@ -4,12 +4,13 @@ from typing import NamedTuple
 
 import numpy as np
 
-from svmgui.core.kernels import FORMULA, kernel_reach, typical_reach
+from svmgui.core.kernels import FORMULA, Kernel, kernel_reach, typical_reach
 from svmgui.core.limits import MAX_CLASSES
 from svmgui.core.machines import REST, Machines, join
 from svmgui.core.solvers.coarse_start import coarsest_grid, merge, merge_twins, share_out
 from svmgui.core.solvers.dual import Dual, balance, bias_of, empty_dual, is_free, move
 from svmgui.core.solvers.neighbourhoods import solve_locally
+from svmgui.core.solvers.nu import rescale, solve_nu
 from svmgui.core.solvers.problem import (
     ROUNDING,
     Problem,
@@ -86,6 +87,8 @@ def _fit_machines(
             total_work = np.inf
             break
         converged[m] = outcome == CONVERGED
+        if problem.nu:
+            rescale(dual)
         reach = kernel_reach(problem.kernel, dual.x1, dual.x2)
         snap_to_bounds(dual, reach, problem.tol)
         bias[m], norm[m] = bias_and_norm(dual, reach)
@@ -115,7 +118,7 @@ def _solve_machine(
     kernel, hard = problem.kernel, problem.costs[0] == np.inf
     can_merge = kernel.definite and not hard
     if len(dual.coef) < _FEW_POINTS:
-        return solve(kernel, dual, hard, problem.tol, budget, scratch, stop)
+        return _solve(kernel, dual, hard, problem.tol, budget, scratch, stop)
     work = 0.0
 
     # 1. Count twins once.
@@ -126,8 +129,9 @@ def _solve_machine(
     while True:
         level, owner = merge(distinct, cells)
         tol = _COARSE_TOL if len(owner) else problem.tol
-        work += solve_locally(kernel, level, tol, (budget - work) / 2, scratch, stop)
-        outcome, spent = solve(kernel, level, hard, tol, budget - work, scratch, stop)
+        if not problem.nu:
+            work += solve_locally(kernel, level, tol, (budget - work) / 2, scratch, stop)
+        outcome, spent = _solve(kernel, level, hard, tol, budget - work, scratch, stop)
         work += spent
         if len(owner) == 0:
             break
@@ -137,15 +141,24 @@ def _solve_machine(
     # 3. The verdict is on the points themselves.
     if len(twins):
         share_out(distinct, twins, dual)
-        outcome, spent = solve(kernel, dual, hard, problem.tol, budget - work, scratch, stop)
+        outcome, spent = _solve(kernel, dual, hard, problem.tol, budget - work, scratch, stop)
         work += spent
     return outcome, work
 
 
 @compiled
+def _solve(
+    kernel: Kernel, dual: Dual, hard: bool, tol: float, budget: float, scratch: Floats, stop: Ints
+) -> tuple[int, float]:
+    if dual.nu:
+        return solve_nu(kernel, dual, tol, budget, scratch, stop)
+    return solve(kernel, dual, hard, tol, budget, scratch, stop)
+
+
+@compiled
 def binary_dual(problem: Problem, members: Ints, positive: int) -> Dual:
     """Return the ordinary SVM's dual on the rows `members`, with every coefficient at zero."""
-    dual = empty_dual(len(members))
+    dual = empty_dual(len(members), problem.nu)
     for i in each(len(members)):
         row = members[i]
         sign = 1.0 if problem.labels[row] == positive else -1.0
@@ -172,12 +185,7 @@ def hard_margin_ceilings(reach: Floats) -> Floats:
 
 @compiled
 def bias_and_norm(dual: Dual, reach: Floats) -> tuple[float, float]:
-    """Return b and
-
-    w
-
-    ², each as exactly zero where it is only rounding noise.
-    """
+    """Return b and ||w||², each as exactly zero where it is only rounding noise."""
     norm = largest_sum = 0.0
     for i in each(len(dual.coef)):
         kernel_sum = dual.linear[i] - dual.gradient[i]

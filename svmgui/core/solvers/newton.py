@@ -16,6 +16,7 @@ import numpy as np
 from svmgui.core.solvers.dual import (
     Dual,
     Gram,
+    can_trade,
     count_free,
     follow,
     is_free,
@@ -47,10 +48,11 @@ def newton(
     capacity = min(n, count_free(dual) + _ROOM_TO_JOIN)
     factor = np.empty((capacity, capacity))
     free = np.empty(capacity, np.int64)
-    slope, step, ones = np.empty(capacity), np.empty(capacity), np.empty(capacity)
+    slope, step = np.empty(capacity), np.empty(capacity)
+    normals = np.empty(capacity), np.empty(capacity)  # scratch space for `_direction`
     counted = dual.coef.copy()  # the coefficients that dual.gradient belongs to
-    # A constant added to K changes no balanced step, and makes the linear kernel's H invertible.
-    # An indefinite kernel needs a large one, to outweigh its negative part.
+    # A constant added to K, among points that can trade, changes no balanced step, and makes the
+    # linear kernel's H invertible. An indefinite kernel needs a large one, for its negative part.
     lift = _typical(gram.diagonal) * (1 if gram.definite else _STRONG_LIFT) if balanced else 0.0
     if balanced and lift == 0 and not gram.definite:  # as for a distance: H has no pivot
         return 0.0
@@ -62,10 +64,10 @@ def newton(
     while work < max_work and not stop[0]:
         # 1. Move the free coefficients to their optimum. Any that meets its bound leaves them.
         for k in range(size):
-            slope[k] = dual.gradient[free[k]] - (dual.gradient[free[0]] if balanced else 0.0)
+            slope[k] = dual.gradient[free[k]]
         while size > balanced and work < max_work and not stop[0]:
             work += newton_step_cost(size)
-            _direction(factor, size, balanced, slope, ones, step)
+            _direction(dual, factor, free[:size], balanced, slope, normals, step)
             length, blocker = _longest_step(dual, free, size, step)
             for k in range(size):
                 move(dual, free[k], length * step[k])
@@ -88,7 +90,8 @@ def newton(
 
         # 3. Stop, or let the worst violator join them.
         i, j, gap = worst_pair(dual)
-        bias = dual.gradient[free[0] if size else j] if balanced else 0.0
+        partner = _first_partner(dual, free[:size], j)
+        bias = dual.gradient[free[partner] if partner < size else j] if balanced else 0.0
         too_low = dual.gradient[i] - bias if dual.coef[i] < dual.upper[i] else 0.0
         too_high = bias - dual.gradient[j] if dual.coef[j] > dual.lower[j] else 0.0
         violator = i if too_low > too_high else j
@@ -128,7 +131,7 @@ def _factor_free(
         row = gram.rows[row_slot(gram, dual, free[k])]
         entries, later = factor[k, k:count], free[k:count]
         for m in each(len(later)):
-            entries[m] = row[later[m]] + lift
+            entries[m] = row[later[m]] + lift * can_trade(dual, free[k], later[m])
     size = done = factorise(factor, count, _RIDGE, stop)
     for k in range(done + 1, count):
         if not stop[0]:
@@ -151,30 +154,64 @@ def _join(
     row = gram.rows[row_slot(gram, dual, i)]
     free[size] = i
     for k in each(size + 1):
-        column[k] = row[free[k]] + lift
+        column[k] = row[free[k]] + lift * can_trade(dual, i, free[k])
     return _append(factor, size, column, _RIDGE * abs(column[size]) + 1e-200)
+
+
+@inlined
+def _first_partner(dual: Dual, free: Ints, i: int) -> int:
+    """Return the first place in `free` of a point that can trade with i, or else its length."""
+    for place in range(len(free)):
+        if can_trade(dual, i, free[place]):
+            return place
+    return len(free)
 
 
 @compiled
 def _direction(
-    factor: Floats, size: int, balanced: bool, slope: Floats, ones: Floats, step: Floats
+    dual: Dual,
+    factor: Floats,
+    free: Ints,
+    balanced: bool,
+    slope: Floats,
+    normals: tuple[Floats, Floats],
+    step: Floats,
 ) -> None:
-    """Solve H step = slope - shift, with the shift that makes the step sum to zero."""
+    """Solve H step = slope - shift, with a shift for each fixed sum that keeps it as it is."""
+    size, (first, second) = len(free), normals
+    other = 0  # under ν, a place of the side that place 0 is not of, if there is one
+    for k in range(size if dual.nu else 0):
+        other = other if can_trade(dual, free[0], free[k]) else k
+    levels = (slope[0], slope[other]) if balanced else (0.0, 0.0)  # they would only cost digits
     for k in each(size):
-        step[k], ones[k] = slope[k], 1.0
+        is_first = can_trade(dual, free[0], free[k])
+        first[k], second[k] = is_first, 1.0 - is_first
+        step[k] = slope[k] = slope[k] - (levels[0] if is_first else levels[1])
+
+    # Between the two solves, a step keeps a sum if it is at right angles to that sum's normal.
     solve_lower(factor, size, step)
-    shift = 0.0
     if balanced:
-        solve_lower(factor, size, ones)
-        shift = dot(ones[:size], step) / dot(ones[:size], ones)
-        add_multiple(-shift, ones, step[:size])
+        solve_lower(factor, size, first)
+        _project_off(first[:size], step[:size])
+    if other:
+        solve_lower(factor, size, second)
+        _project_off(first[:size], second[:size])
+        _project_off(second[:size], step[:size])
     solve_upper(factor, size, step)
-    if balanced:
-        step[0] = 0.0
-        for k in range(1, size):
-            step[0] -= step[k]
+
+    if balanced:  # one member of each sum takes up the rounding
+        step[0] = step[other] = first_sum = second_sum = 0.0
         for k in each(size):
-            slope[k] -= shift
+            is_first = can_trade(dual, free[0], free[k])
+            first_sum += step[k] if is_first else 0.0
+            second_sum += 0.0 if is_first else step[k]
+        step[other] = -second_sum
+        step[0] = -first_sum
+
+
+@inlined
+def _project_off(normal: Floats, vector: Floats) -> None:
+    add_multiple(-dot(normal, vector) / dot(normal, normal), normal, vector)
 
 
 @compiled

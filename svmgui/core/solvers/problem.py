@@ -51,6 +51,7 @@ class Problem(NamedTuple):
     by_class: ByClass
     costs: Floats  # C times the point's weight; all are infinite for a hard margin
     tol: float
+    nu: float = 0.0  # if not 0, it takes the place of C, and the costs are those for C = 1
 
 
 @compiled

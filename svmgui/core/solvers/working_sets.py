@@ -5,7 +5,16 @@ from typing import NamedTuple
 import numpy as np
 
 from svmgui.core.kernels import Kernel, kernel_reach, typical_reach
-from svmgui.core.solvers.dual import Dual, Gram, count_free, is_free, new_gram, select, worst_pair
+from svmgui.core.solvers.dual import (
+    Dual,
+    Gram,
+    count_free,
+    is_free,
+    level_sides,
+    new_gram,
+    select,
+    worst_pair,
+)
 from svmgui.core.solvers.newton import newton
 from svmgui.core.solvers.problem import kernel_rows_cost, newton_cost, pair_steps_cost, scan_cost
 from svmgui.core.solvers.smo import smo
@@ -73,6 +82,8 @@ def solve(
         changes = changed_terms(playing.x1, playing.x2, playing.coef, counted)
         work += add_kernel_sum(kernel, changes, playing.x1, playing.x2, playing.gradient, stop)
         work += scan_cost(len(rows))
+        if dual.nu:
+            level_sides(playing)
         i, j, gap = worst_pair(playing)
         highest, lowest = playing.gradient[i], playing.gradient[j]
 

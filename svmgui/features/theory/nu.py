@@ -8,10 +8,10 @@ from PySide6.QtWidgets import QSizePolicy
 
 from svmgui.analysis.nu import Shares, nu_limit, shares_of
 from svmgui.core.fitting.dataset import Dataset
+from svmgui.core.fitting.nu import fit_nu
 from svmgui.core.fitting.training import problem_of
 from svmgui.core.model import Model
 from svmgui.core.settings import DEFAULTS, conflict
-from svmgui.core.solvers.nu import NuSearch
 from svmgui.document.classes import ClassInfo
 from svmgui.document.fit import Fit
 from svmgui.features.theory.topic import Topic
@@ -46,14 +46,13 @@ def _bounds_of(model: Model, data: Dataset, m: int, watch: Watch) -> _Bounds:
     sides = model.machines.sides[m]
     optimum = model.shifted(0.0)
     problem = problem_of(data, replace(model.settings, C=1.0), model.scaling)
-    search = NuSearch(problem, sides, watch)
     top = nu_limit(data, model.settings, sides)
     path = []
     for nu in np.linspace(top, 0, _STEPS, endpoint=False).tolist():
-        found = search.fit(nu)
-        if found.nu > nu:
+        found, least = fit_nu(problem, sides[None], nu, watch)
+        if least[0] > 0:
             break
-        machines = optimum.machines.with_some_replaced([m], found.machine)
+        machines = optimum.machines.with_some_replaced([m], found)
         settings = replace(model.settings, nu=nu, strategy=strategy)
         refitted = replace(optimum, settings=settings, machines=machines)
         path.append(shares_of(refitted, data, m, watch))

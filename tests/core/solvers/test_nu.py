@@ -7,10 +7,10 @@ from sklearn.svm import NuSVC
 
 from svmgui import SVM, SvmguiError
 from svmgui.core.fitting.dataset import dataset_of
+from svmgui.core.fitting.nu import fit_nu
 from svmgui.core.fitting.training import problem_of
 from svmgui.core.scaling import scaling_for
 from svmgui.core.settings import Settings
-from svmgui.core.solvers import nu as solver
 from svmgui.runtime.watch import Watch
 from tests.problems import blobs, dense, gram
 
@@ -87,22 +87,35 @@ def test_it_is_optimal_at_a_c_so_large_that_libsvm_is_not():
 
 
 @pytest.mark.parametrize("gamma", [0.5, 30])
-def test_a_large_problem_takes_few_fits(gamma, monkeypatch):
+def test_a_large_problem_is_solved_to_tol(gamma):
     X, y = blobs(2000, 2, spread=2)
-    fits, fit_hinge = [], solver.fit_hinge
-    monkeypatch.setattr(solver, "fit_hinge", lambda *given: fits.append(1) or fit_hinge(*given))
     svm = SVM(nu=0.8, gamma=gamma, **PLAIN).fit(X, y)
     assert conditions(svm, X, y, 0.8)[1] <= 1e-3
-    assert len(fits) <= 15
 
 
-def test_a_search_that_goes_on_from_another_nu_agrees_with_libsvm():
+@pytest.mark.parametrize("kernel", ["linear", "rbf", "sigmoid"])
+def test_twins_and_coarse_grids_keep_both_sums(kernel):
+    X, y = blobs(3000, 2, spread=2)
+    X = X.round(1)
+    assert conditions(SVM(nu=0.8, kernel=kernel, **PLAIN).fit(X, y), X, y, 0.8)[1] <= 1e-3
+
+
+@pytest.mark.parametrize(("kernel", "size"), [("linear", 1), ("poly", 100), ("sigmoid", 1)])
+def test_the_least_nu_that_a_refusal_names_is_accepted(kernel, size):
+    X, y = blobs(100, 2, spread=2)
+    with pytest.raises(SvmguiError, match="w = 0") as refusal:
+        SVM(nu=0.02, kernel=kernel, **PLAIN).fit(size * X, y)
+    least = float(str(refusal.value).split()[-3])
+    assert SVM(nu=least, kernel=kernel, **PLAIN).fit(size * X, y).machines_[0].converged
+
+
+def test_the_coefficients_agree_with_libsvm():
     X, y = blobs(60, 2, seed=4)
     data = dataset_of(X, y)
     problem = problem_of(data, Settings(C=1, gamma=0.3), scaling_for(False, X, data.weights))
-    search = solver.NuSearch(problem, np.array([1, 0]), Watch())
     for nu in (0.91, 0.37, 0.5):
-        machine, peer = search.fit(nu).machine, NuSVC(nu=nu, gamma=0.3, tol=1e-8).fit(X, y)
+        machine, _ = fit_nu(problem, np.array([[1, 0]]), nu, Watch())
+        peer = NuSVC(nu=nu, gamma=0.3, tol=1e-8).fit(X, y)
         found, expected = np.zeros((2, 60))
         found[machine.rows], expected[peer.support_] = machine.coef, peer.dual_coef_[0]
         assert found == pytest.approx(expected, abs=2e-3)

@@ -75,7 +75,7 @@ def improve(
 @compiled
 def _gather(tables: Tables, chosen: Ints) -> _Part:
     """Copy the chosen variables out of the tables, as a small problem of their own."""
-    dual = empty_dual(len(chosen))
+    dual = empty_dual(len(chosen), 0.0)
     own, rival = np.empty(len(chosen), np.int64), np.empty(len(chosen), np.int64)
     for a, variable in enumerate(chosen):
         k, i = divmod(variable, len(tables.x1))

@@ -24,7 +24,7 @@ from svmgui.runtime.arrays import Floats, Ints
 from svmgui.runtime.watch import Watch
 
 # For the coarse grids.
-_FEWEST_VARIABLES = 1500
+_FEWEST_ALPHAS = 5000  # that are not 0 at the start: fewer settle sooner without grids
 _FEWEST_CELLS = 8  # along a side
 _CELLS_PER_BUMP = 3  # within 1 / sqrt(gamma)
 _REFINEMENT = 2.5  # from one grid to the next
@@ -48,7 +48,8 @@ _MOST_GAIN = 1.5
 
 def grids(kernel: Kernel, tables: Tables) -> list[Ints]:
     """Return, for each of some ever finer grids, every point's place among the merged points."""
-    if tables.alpha.size < _FEWEST_VARIABLES or not kernel.definite or kernel.kind == FORMULA:
+    is_crowded = np.count_nonzero(tables.alpha) >= _FEWEST_ALPHAS
+    if not is_crowded or not kernel.definite or kernel.kind == FORMULA:
         return []
     points = np.array([tables.x1, tables.x2])
     widths = np.maximum(6 * points.std(axis=1, keepdims=True), 1e-100)
