@@ -32,6 +32,7 @@ _VARIANTS = (
     Settings(tie_break="score", kernel="poly"),
     Settings(loss="logistic"),
     Settings(loss="squared", kernel="sigmoid"),
+    Settings(kernel="formula", nu=0.5),
 )
 
 

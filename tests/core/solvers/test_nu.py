@@ -97,7 +97,7 @@ def test_a_large_problem_is_solved_to_tol(gamma):
 def test_twins_and_coarse_grids_keep_both_sums(kernel):
     X, y = blobs(3000, 2, spread=2)
     X = X.round(1)
-    assert conditions(SVM(nu=0.8, kernel=kernel, **PLAIN).fit(X, y), X, y, 0.8)[1] <= 1e-3
+    assert conditions(SVM(nu=0.95, kernel=kernel, **PLAIN).fit(X, y), X, y, 0.95)[1] <= 1e-3
 
 
 @pytest.mark.parametrize(("kernel", "size"), [("linear", 1), ("poly", 100), ("sigmoid", 1)])
