@@ -7,6 +7,8 @@ tables are among those that the method was tuned on.
 
 import warnings
 from argparse import ArgumentParser
+from collections import defaultdict
+from functools import partial
 from pathlib import Path
 from statistics import mean, median
 from typing import NamedTuple
@@ -18,7 +20,7 @@ from sklearn.base import clone
 from sklearn.compose import make_column_transformer
 from sklearn.ensemble import RandomForestClassifier
 from sklearn.impute import SimpleImputer
-from sklearn.model_selection import RepeatedStratifiedKFold, cross_val_score
+from sklearn.model_selection import RepeatedStratifiedKFold, cross_val_score, train_test_split
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import OneHotEncoder, StandardScaler, scale
 from sklearn.svm import SVC
@@ -36,6 +38,9 @@ warnings.filterwarnings("ignore", category=GapWarning)
 FEW_CLASSES = 4
 BUNDLED = ("iris", "wine", "breast_cancer", "digits")
 LONG = 1500  # rows
+PREDICTED = 10_000  # rows
+LIBSVM_CELLS = 1e6  # on a larger table it is far behind Intel's, and is left out
+MARGIN = 2  # points of accuracy
 
 
 class Table(NamedTuple):
@@ -72,9 +77,9 @@ def numbers_of(table):
     return Table(table.name, X.select_dtypes("number").to_numpy(float), y)
 
 
-def made_up(rows, width, classes, informative=8):
-    shape = {"n_informative": informative, "n_classes": classes, "n_clusters_per_class": 1}
-    return Table("made up", *datasets.make_classification(rows, width, random_state=1, **shape))
+def made_up(rows, width, classes, seed):
+    shape = {"n_informative": max(8, classes), "n_classes": classes, "n_clusters_per_class": 1}
+    return Table("made up", *datasets.make_classification(rows, width, random_state=seed, **shape))
 
 
 def svc(**settings):
@@ -175,19 +180,46 @@ def try_noise():
         line(f"{rows} × {width:,}, {classes}", *(f"{100 * x:.1f}" for x in np.mean(figures, 0)))
 
 
-def time_fits(title, tables):
+def time_table(table, seed):
+    """Print a row, and return the speeds of fitting and of predicting."""
     import sklearnex.svm
 
-    columns = "LIBSVM (ms)", "Intel (ms)", "svmgui (ms)", "Speed", "With probabilities (ms)"
-    header(title, "Table (rows × columns, classes)", *columns)
-    for each in tables:
-        X, y = scale(each.X), each.y
-        peers = [home(cache_size=1000) for home in (SVC, sklearnex.svm.SVC)]
-        *theirs, ours, calibrated = (
-            milliseconds(lambda model=model, X=X, y=y: model.fit(X, y), 1)
-            for model in (*peers, SVM(probability=False), SVM())
-        )
-        line(str(each), *theirs, ours, f"{min(theirs) / ours:.2g}×", calibrated)
+    X, new, y, truth = train_test_split(scale(table.X), table.y, test_size=0.15, random_state=seed)
+    many = new[np.arange(PREDICTED) % len(new)]
+    peers = [home(cache_size=1000) for home in (SVC, sklearnex.svm.SVC)]
+    if X.size > LIBSVM_CELLS:
+        del peers[0]
+    ours = SVM(probability=False)
+    *their_fits, fit = (milliseconds(partial(model.fit, X, y)) for model in (*peers, ours))
+    theirs, own = (milliseconds(partial(model.predict, many)) for model in (peers[-1], ours))
+    speeds = min(their_fits) / fit, theirs / own
+
+    gains = (ours.predict(new) == truth).astype(int) - (peers[0].predict(new) == truth)
+    gap, chance = 100 * gains.mean(), 200 * gains.std() / len(gains) ** 0.5
+    verdict = f"{gap:+.1f}" + (" **worse**" if gap < -MARGIN - chance else "")
+    fits = min(their_fits), fit, f"{speeds[0]:.2g}×", milliseconds(partial(SVM().fit, X, y))
+    line(str(Table(table.name, X, y)), *fits, theirs, own, f"{speeds[1]:.3g}×", verdict)
+    return speeds
+
+
+def time_tables(tables, seed):
+    """Intel's SVC is the peer in predicting, and in fitting wherever it is the faster."""
+    shapes = (353, 10, 2), (2353, 1000, 2), (353, 10, 6), (2353, 30, 8), (3530, 200, 32)
+    kinds = defaultdict(list)
+    for each in [*tables, *(made_up(*shape, seed=seed) for shape in shapes)]:
+        size = f"{LONG:,} rows or more" if 0.85 * len(each.y) >= LONG else "fewer rows"
+        kinds[f"{'Duels' if each.has_duels else 'One plane'}, {size}"].append(each)
+    fitting = "Peer's fit (ms)", "Fit (ms)", "Speed", "With probabilities (ms)"
+    predicting = f"Peer's {PREDICTED:,} rows (ms)", "Predicting (ms)", "Speed"
+    speeds = {}
+    for kind, own in sorted(kinds.items()):
+        header(kind, "Table (rows × columns, classes)", *fitting, *predicting, "Accuracy gap")
+        speeds[kind] = [time_table(each, seed) for each in own]
+    print(f"\nWorse means by over {MARGIN} points and two standard errors, on the unseen rows.")
+    header("Speed", "Kind", "Fit, median", "Worst", "Predicting, median", "Worst")
+    for kind, own in speeds.items():
+        figures = (pick(job) for job in zip(*own, strict=True) for pick in (median, min))
+        line(kind, *(f"{each:.3g}×" for each in figures))
 
 
 def time_cards():
@@ -218,6 +250,7 @@ def main():
     for group in "--tuned", "--unseen":
         parser.add_argument(group, nargs="+", type=table, default=[], metavar="TABLE=LABEL")
     parser.add_argument("--only", choices=["plane", "duels", "noise", "speed", "text"])
+    parser.add_argument("--seed", type=int, default=0, help="of the speed cases")
     arguments = parser.parse_args()
     describe_machine()
     if arguments.only == "text":
@@ -234,9 +267,7 @@ def main():
     if arguments.only in (None, "noise"):
         try_noise()
     if arguments.only in (None, "speed"):
-        time_fits("Fitting one plane", [made_up(300, 10, 2), made_up(2000, 1000, 2)])
-        many = sorted((t for t in tuned + unseen if t.has_duels), key=lambda t: len(t.y))
-        time_fits("Fitting duels", [*many, made_up(5000, 1000, 64, informative=100)])
+        time_tables([t for t in tuned + unseen if t.has_duels], arguments.seed)
         time_cards()
 
 

@@ -197,8 +197,9 @@ def pair_plane(kind: str, inputs: Columns, pair: tuple[int, int]) -> Plane:
 
 def steps_of(codes: Floats, steps: Floats) -> Floats:
     """Return the row of `steps` for each cell of a text column, or zeros if there is none."""
-    known = np.nan_to_num(np.pad(steps, [(0, 1), (0, 0)]))  # UNSEEN picks the added row
-    return known[np.nan_to_num(codes, nan=UNSEEN).astype(np.int64)]
+    known = np.zeros((len(steps) + 1, steps.shape[1]))  # UNSEEN picks the added row
+    np.copyto(known[:-1], steps, where=~np.isnan(steps))
+    return known.take(np.fmax(codes, UNSEEN).astype(np.int64), axis=0)  # as does a gap
 
 
 def far_outside(features: Floats, ranges: Floats, plane: Plane | None) -> Flags:

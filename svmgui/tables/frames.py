@@ -1,6 +1,7 @@
 """Rows that a program gives: arrays, lists, data frames and Arrow tables, with text and gaps."""
 
 import math
+from collections import Counter
 from collections.abc import Sequence
 from numbers import Real
 from typing import Any, NamedTuple
@@ -50,9 +51,9 @@ def training_rows(X: Any, *, only_numbers: bool = False) -> Rows:
         if _holds_numbers(column, only_numbers):
             values.append(None)
             continue
-        filled = [text for text in _texts(column.cells, name(index)) if text]
-        distinct = tuple(sorted(set(filled)))
-        if is_mostly_distinct(len(distinct), len(filled)):
+        texts = _texts(column.cells, name(index))
+        distinct = tuple(sorted(set(texts) - {""}))
+        if is_mostly_distinct(len(distinct), len(texts) - texts.count("")):
             notes.append(f"{name(index)!r} is left out: its values hardly repeat, as in an ID.")
             distinct = ()
         check_values(name(index), len(distinct))
@@ -127,6 +128,9 @@ def _holds_numbers(column: _Column, only_numbers: bool) -> bool:
     if column.is_categorical and not only_numbers:
         return False
     filled = [cell for cell in column.cells[:: len(column.cells) // 1000 + 1] if not _is_gap(cell)]
+    words = Counter(cell for cell in filled if type(cell) is str)
+    if 2 * sum(count for word, count in words.items() if _number(word) is None) > len(filled):
+        return False  # as below, but a failed conversion is slow
     if not only_numbers and filled and all(isinstance(cell, bool | np.bool_) for cell in filled):
         return False
     return 2 * sum(_number(cell) is not None for cell in filled) >= len(filled)
@@ -182,4 +186,4 @@ def _texts(cells: np.ndarray, name: str) -> list[str]:
             f"holds {type(cell).__name__}."
         )
 
-    return [text_of(cell) for cell in cells.tolist()]
+    return [cell if type(cell) is str else text_of(cell) for cell in cells.tolist()]

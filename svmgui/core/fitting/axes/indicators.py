@@ -63,7 +63,7 @@ def without_text_or_gaps(rows: Floats, inputs: Columns, weights: Floats) -> tupl
         return rows, medians
     rows = rows.copy()
     rows[:, list(inputs.text)] = 0
-    for column in np.setdiff1d(np.flatnonzero(gaps.any(axis=0)), list(inputs.text)):
+    for column in set(gaps.any(axis=0).nonzero()[0].tolist()) - inputs.text.keys():
         is_gap = gaps[:, column]
         medians[column] = _median(rows[~is_gap, column], weights[~is_gap])
         rows[is_gap, column] = medians[column]
@@ -74,7 +74,9 @@ def _median(values: Floats, weights: Floats) -> float:
     """Return a middle value, which is that of the same rows repeated by their weights."""
     if not len(values):
         return 0.0
-    return float(np.quantile(values, 0.5, weights=weights, method="inverted_cdf"))
+    order = values.argsort()  # `np.quantile` takes several times as long on a duel's few rows
+    summed = weights[order].cumsum()
+    return float(values[order[(summed / summed[-1]).searchsorted(0.5)]])
 
 
 def mixed_plane(

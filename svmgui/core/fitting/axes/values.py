@@ -93,9 +93,8 @@ def _coding(values: _Values, is_own: Flags) -> Coding:
     keys = np.where(is_own, -2 - np.arange(len(is_own)), values.leanings)
     is_coded = (keys != -1) & (values.variances > 0)
     places = np.full(len(keys), -1)
-    _, places[is_coded], members = np.unique(
-        -keys[is_coded], return_inverse=True, return_counts=True
-    )
+    places[is_coded] = np.unique(-keys[is_coded]).searchsorted(-keys[is_coded])
+    members = np.bincount(places[is_coded])
     # With its members' mean variance, a shared indicator bears the ridge that theirs would.
     variances = np.bincount(places[is_coded], values.variances[is_coded]) / members
     return Coding(values.counts, places, variances)
