@@ -204,14 +204,15 @@ def time_table(table, seed):
 
 def time_tables(tables, seed):
     """Intel's SVC is the peer in predicting, and in fitting wherever it is the faster."""
-    shapes = (353, 10, 2), (2353, 1000, 2), (353, 10, 6), (2353, 30, 8), (3530, 200, 32)
+    shapes = (353, 10, 2), (2353, 1000, 2), (353, 10, 6), (2353, 30, 8), (2353, 100, 32)
     kinds = defaultdict(list)
     for each in [*tables, *(made_up(*shape, seed=seed) for shape in shapes)]:
         size = f"{LONG:,} rows or more" if 0.85 * len(each.y) >= LONG else "fewer rows"
         kinds[f"{'Duels' if each.has_duels else 'One plane'}, {size}"].append(each)
     fitting = "Peer's fit (ms)", "Fit (ms)", "Speed", "With probabilities (ms)"
     predicting = f"Peer's {PREDICTED:,} rows (ms)", "Predicting (ms)", "Speed"
-    speeds = {}
+    speeds, (_, X, y) = {}, made_up(2000, 200, 6, seed)
+    SVM().fit(X, y).predict(X)  # loads the machine code
     for kind, own in sorted(kinds.items()):
         header(kind, "Table (rows × columns, classes)", *fitting, *predicting, "Accuracy gap")
         speeds[kind] = [time_table(each, seed) for each in own]
