@@ -55,7 +55,7 @@ class Validation(NamedTuple):
         return FoldModel(model, Split(*parts))
 
     def with_probabilities(self, data: Dataset, watch: Watch) -> "Validation":
-        """Add the out-of-fold probabilities. That takes five more fits for each fold."""
+        """Add the out-of-fold probabilities. That takes several more fits for each fold."""
         watch.begin(later("Cross-validating the probabilities"))
         chances = np.zeros((self.outcome.classes, len(self.fold)))
 
@@ -140,7 +140,7 @@ class FoldModel(NamedTuple):
         return np.array(errors)
 
     def probabilities(self, watch: Watch) -> Floats:
-        """(classes, points). The model is calibrated first, which takes five more fits."""
+        """(classes, points). The model is calibrated first, which takes several more fits."""
         return calibrate(self.split.rest, self.model, watch).probabilities(self.split.held.X, watch)
 
 
@@ -200,7 +200,7 @@ class FoldedData(NamedTuple):
                 values[held] = fitted.values(watch)[0]
             if data.has_duels:
                 duel_errors.append(fitted.duel_errors(watch))
-            return fitted.model
+            return replace(fitted.model)  # without its caches, which are large with many duels
 
         models = watch.map(hold_out, range(len(self.splits)))
         converged = all(model.converged for model in models)
