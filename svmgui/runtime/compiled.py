@@ -68,6 +68,8 @@ class compiled(Loop, Generic[P, R]):
     callees. Otherwise Numba counts a reference to each array in its arguments at every call.
     """
 
+    suits_numpy = False
+
     def __init__(self, source: Callable[P, R]) -> None:
         super().__init__(source)
         self.__doc__ = source.__doc__
@@ -110,7 +112,8 @@ class compiled(Loop, Generic[P, R]):
             return _compile_here(job)
         pool, is_outermost = _pool, _thread.stop is None
         data = tuple(value for name, value in self._by_name(arguments).items() if name != "scratch")
-        must_wait = self._spent > _WAIT or (is_outermost and _floats_in(data) > _MOST_FLOATS)
+        is_too_large = is_outermost and not self.suits_numpy and _floats_in(data) > _MOST_FLOATS
+        must_wait = self._spent > _WAIT or is_too_large
         if must_wait or self._spent > _ORDER:
             pool.order(job, urgency=math.inf if must_wait else self._spent)
         elif is_outermost and pool.is_eager:
@@ -222,6 +225,12 @@ def same_as(shortcut: Callable[..., Any]) -> Callable[[compiled[P, R]], compiled
         return loop
 
     return mark
+
+
+def at_any_size(loop: compiled[P, R]) -> compiled[P, R]:
+    """Mark a loop whose heavy work is all NumPy's, so that large arrays are no reason to wait."""
+    loop.suits_numpy = True
+    return loop
 
 
 @contextmanager

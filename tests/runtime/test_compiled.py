@@ -82,6 +82,20 @@ def test_python_does_not_begin_a_call_on_large_arrays(monkeypatch):
     assert numbers[0] == 3
 
 
+def test_a_learned_plane_does_not_wait_because_its_table_is_large():
+    script = """
+import numpy as np, svmgui
+from svmgui.runtime import compiled
+compiled._ORDER = compiled._WAIT = 1e9  # however slow this machine is
+compiled._await = None
+X = np.random.default_rng(0).normal(size=(700, 300))
+svmgui.SVM(axes="learned", probability=False).fit(X, X[:, 0] > 0)
+"""
+    subprocess.run(
+        [sys.executable, "-c", script], env=os.environ | {"SVMGUI_COMPILE": ""}, check=True
+    )
+
+
 def test_numpy_keeps_to_one_thread_in_a_loop():
     """Its idle threads would spin on the cores that the job and the compiler need."""
     threads = same_as(lambda: {pool.num_threads for pool in blas._pools()})(compiled(lambda: None))

@@ -26,7 +26,7 @@ from svmgui.core.fitting.axes.standardised import (
     leading_directions,
 )
 from svmgui.runtime.arrays import Floats
-from svmgui.runtime.compiled import compiled, each
+from svmgui.runtime.compiled import at_any_size, compiled, each
 from svmgui.runtime.simd import add_multiple, dot, total
 from svmgui.runtime.watch import Watch
 
@@ -136,6 +136,7 @@ def _other_starts(table: Standardised, whitener: Floats, watch: Watch) -> Iterat
 _UNUSED = 0.01  # an axis whose variance the penalties have brought below this
 
 
+@at_any_size
 @compiled
 def _finished(spectrum: Spectrum, gaps: Floats, plane: Floats, fisher: Floats) -> Floats:
     """Complete the plane, and turn it so that the classes lie side by side."""
@@ -152,6 +153,7 @@ def _finished(spectrum: Spectrum, gaps: Floats, plane: Floats, fisher: Floats) -
     return _turned(plane, means)
 
 
+@at_any_size
 @compiled
 def _completed(spectrum: Spectrum, plane: Floats) -> Floats:
     """Make the axes uncorrelated, with variance 1. A useless one takes the main direction left.

@@ -11,7 +11,7 @@ from typing import NamedTuple
 import numpy as np
 
 from svmgui.runtime.arrays import Floats, Ints
-from svmgui.runtime.compiled import compiled, each, inlined, same_as
+from svmgui.runtime.compiled import at_any_size, compiled, each, inlined, same_as
 from svmgui.runtime.simd import LOG2_E, add_multiple, dot, exp2, log, total
 
 # The terms are 1, a, b, (a² - 1)/√2, ab and (b² - 1)/√2. With the roots of a half, turning the
@@ -104,6 +104,7 @@ def penalised_loss(objective: Objective, unknowns: Floats, gradient: Floats) -> 
     return loss + total(costs)
 
 
+@at_any_size
 @compiled
 def log_loss(objective: Objective, unknowns: Floats, gradient: Floats) -> float:
     """Return the summed log loss of the rows, and fill in its gradient."""
@@ -214,6 +215,7 @@ _SETTLED = 3e-4  # a gain, as a share of the loss
 _SHORTEST = 1e-6  # share of a step
 
 
+@at_any_size
 @compiled
 def descend(
     objective: Objective, metric: Metric, unknowns: Floats, steps: int, stop: Ints

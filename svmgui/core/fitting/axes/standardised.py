@@ -9,7 +9,7 @@ import numpy as np
 
 from svmgui.runtime.arrays import Flags, Floats, Ints
 from svmgui.runtime.blas import include_scipy
-from svmgui.runtime.compiled import compiled, each
+from svmgui.runtime.compiled import at_any_size, compiled, each
 from svmgui.runtime.simd import dot, largest, total
 from svmgui.runtime.watch import Watch
 
@@ -104,6 +104,7 @@ def standardised(
     )
 
 
+@at_any_size
 @compiled
 def _standardise(columns: Floats, weights: Floats) -> tuple[Floats, Floats, Flags]:
     """Standardise (d, n) columns in place. Return their centres and scales, and which vary."""
