@@ -9,6 +9,7 @@ from svmgui.core.columns import Columns
 from svmgui.core.fitting.axes.choose import with_axes
 from svmgui.core.fitting.calibration import calibrate
 from svmgui.core.fitting.dataset import dataset_of
+from svmgui.core.fitting.groups import copies_among
 from svmgui.core.fitting.pipeline import described
 from svmgui.core.fitting.training import train
 from svmgui.core.kernels import GAUSSIAN, Kernel
@@ -44,13 +45,15 @@ def rehearse() -> None:
     picture = render(model, Viewport(-1.0, 4.0, 0.25, 0.25, 20, 20), Look(), inks, watch)
     stroke_lines(picture.pixels, [np.eye(2)], inks.ink, 1.0)
     platt = calibrate(data, model).platt
-    with_axes(data, Settings(axes="learned"), Columns.of_numbers(data.X.shape[1]), watch)
+    duels = with_axes(data, Settings(axes="duels"), Columns.of_numbers(data.X.shape[1]), watch)
+    train(duels, Settings()).predict(duels.X)
 
     for settings in _VARIANTS:
         variant = replace(train(data, settings), platt=platt)
         explain(variant, (0.0, 0.0))
     calibrate(data, train(data, Settings(class_weight="balanced")))  # fold by fold
     fold_data(data, 2, 0, watch).predicted_along(0, Settings(), [1.0], watch)
+    copies_among(data.X.repeat(2, axis=0), data.labels.repeat(2))
     for topic in TOPICS.values():
         if topic.rehearsal:
             load(topic.rehearsal)(model, data, 0, watch)
