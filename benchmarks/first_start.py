@@ -25,7 +25,7 @@ from svmgui.gui.stage.canvas import Canvas
 def leave(*_):
     os._exit(0)
 {}
-main(sys.argv[1:])
+sys.exit(main(sys.argv[1:]))
 """
 FIRST_PICTURE = WINDOW.format("Canvas._receive = leave")
 ALL_CARDS = WINDOW.format("Chooser._end = leave")
