@@ -15,8 +15,6 @@ import sklearnex.svm
 from benchmarks.answers import check_hinge, kernel_sums
 from benchmarks.common import Case, describe_machine, header, line, milliseconds
 
-_LIBSVM_POINTS = 5000  # in two or three classes, it is far behind Intel's with more
-
 CASES = (  # each with its ν
     (Case("moons", 300, 2, gamma=2), 0.4),
     (Case("blobs", 300, 2, "linear"), 0.5),
@@ -34,7 +32,7 @@ CASES = (  # each with its ν
     (Case("rings", 10_000, 3, gamma=2), 0.5),
     (Case("blobs", 20_000, 2, "linear"), 0.3),
     (Case("moons", 20_000, 2, gamma=2), 0.4),
-    (Case("blobs", 20_000, 10), 0.8),
+    (Case("blobs", 10_000, 10), 0.8),
 )
 
 
@@ -64,8 +62,7 @@ def race(case, nu):
     """Return the faster peer's time and ours."""
     X, y = case.data()
     settings = {name: value for name, value in case.settings.items() if name != "C"}
-    is_large = case.classes <= 3 and case.points > _LIBSVM_POINTS
-    homes = (sklearnex.svm,) if is_large else (sklearnex.svm, sklearn.svm)
+    homes = sklearnex.svm, sklearn.svm
     peers = [home.NuSVC(nu=nu, cache_size=1000, **settings) for home in homes]
     ours = case.ours(nu=nu).fit(X, y)  # so that no compiling is timed
     *theirs, own = (milliseconds(partial(model.fit, X, y)) for model in (*peers, ours))
