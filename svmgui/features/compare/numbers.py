@@ -3,6 +3,7 @@
 import math
 import time
 from collections.abc import Iterable
+from contextlib import suppress
 from dataclasses import replace
 from typing import Any, NamedTuple
 
@@ -10,14 +11,15 @@ import numpy as np
 
 from svmgui.analysis.inspection import norm_of
 from svmgui.analysis.nu import cost_powers, nu_limit, sample_gram
+from svmgui.core.fitting.axes.choose import proportional_sample
 from svmgui.core.fitting.dataset import Dataset
 from svmgui.core.fitting.groups import NEVER
 from svmgui.core.fitting.pipeline import fit_model, scale_gamma
-from svmgui.core.fitting.training import train
+from svmgui.core.fitting.training import problem_of, train
 from svmgui.core.kernels import FORMULAS, KERNELS
 from svmgui.core.losses import LOSSES
 from svmgui.core.model import Model
-from svmgui.core.scaling import Scaling
+from svmgui.core.scaling import Scaling, scaling_for
 from svmgui.core.settings import SETTINGS, Settings, conflict
 from svmgui.core.strategies import STRATEGIES
 from svmgui.core.tournament import Tournament
@@ -237,12 +239,33 @@ def _title(settings: Settings, setting: str, value: Any) -> str:
     return tr(COMPARABLE[setting][value])
 
 
-def contend(data: Dataset, settings: Settings, setting: str, value: Any, watch: Watch) -> Contender:
-    """Train with one setting changed. If that is refused, the result says why."""
+def quickest_first(data: Dataset, settings: Settings, lineup: Lineup, watch: Watch) -> list[Any]:
+    """The values, in the order of their work on a sample. Few points need no order."""
+    if len(data.X) <= _MOST_TIMED_TWICE or data.has_duels:
+        return list(lineup.values)
+    sample = proportional_sample(data, _FEW_POINTS)
+
+    def effort(value: Any) -> float:
+        watch.take_effort()
+        with suppress(SvmguiError):  # a refusal takes no time
+            variant = _variant(settings, lineup.setting, value)
+            problem_of(data, variant, scaling_for(variant.standardize, sample.X))
+            train(sample, variant, watch)
+        return watch.take_effort()
+
+    return sorted(lineup.values, key=effort)
+
+
+def _variant(settings: Settings, setting: str, value: Any) -> Settings:
     if setting == "C":  # or it would have no effect
         settings = replace(settings, nu=None)
+    return replace(settings, **{setting: value})
+
+
+def contend(data: Dataset, settings: Settings, setting: str, value: Any, watch: Watch) -> Contender:
+    """Train with one setting changed. If that is refused, the result says why."""
     try:
-        variant = replace(settings, **{setting: value})
+        variant = _variant(settings, setting, value)
         for _ in range(2):  # the first run may include loading the compiled code
             watch.take_effort()
             start = time.perf_counter()

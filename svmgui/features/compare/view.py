@@ -30,6 +30,7 @@ from svmgui.features.compare.numbers import (
     contend,
     hardest_duel,
     line_up,
+    quickest_first,
     shared_folds,
     validated,
 )
@@ -76,7 +77,7 @@ class _Trained(NamedTuple):
     """How far a comparison has come."""
 
     lineup: Lineup
-    done: list[tuple[Contender, Fit | None]]  # for the first of the values
+    done: list[tuple[Contender, Fit | None]]  # in the order in which they were trained
 
     @property
     def is_whole(self) -> bool:
@@ -294,14 +295,14 @@ class CompareView(Panel):
         self._mark_chosen()
 
     def compute(self, fit: Fit, data: Dataset) -> None:
-        """Train the contenders in turn, unless their tiles stand. Then cross-validate them."""
+        """Train the contenders, the quickest first, unless their tiles stand. Then score them."""
         document, settings, setting = fit.document, fit.model.settings, self.setting.value
         duel = hardest_duel(fit, self.results.validation) if document.has_duels else None
 
         def job(watch: Watch) -> Iterator[_Trained]:
             trained = _Trained(line_up(data, settings, setting, watch), [])
             yield trained
-            for value in trained.lineup.values:
+            for value in quickest_first(data, settings, trained.lineup, watch):
                 contender = contend(data, settings, setting, value, watch)
                 shown = contender.shown(document, duel, watch)
                 trained = trained._replace(done=[*trained.done, (contender, shown)])
@@ -338,7 +339,8 @@ class CompareView(Panel):
                     tile.plot.show_fit(None)
         elif not trained.done:
             self._arrange(trained.lineup)
-        elif (tile := self.tiles[len(trained.done) - 1]).contender is None:
+            self._lend_canvas_fit(trained.lineup)
+        elif (tile := self._tile_of(trained.done[-1][0].value)).contender is None:
             contender, fit = trained.done[-1]
             tile.show_contender(contender)
             tile.plot.show_fit(fit)
@@ -346,6 +348,15 @@ class CompareView(Panel):
                 self._find_disagreement()
                 self._answer_probe()
                 self._start_scoring()
+
+    def _lend_canvas_fit(self, lineup: Lineup) -> None:
+        """The value in use has been fitted already, so its picture need not wait for its turn."""
+        fit = self.results.current
+        if fit and not (lineup.is_sweep or lineup.has_duels):
+            self._tile_of(getattr(fit.document.settings, lineup.setting)).plot.show_fit(fit)
+
+    def _tile_of(self, value: Any) -> Tile:
+        return self.tiles[list(self.values).index(value)]
 
     def _start_scoring(self) -> None:
         trained, training = self._training.value, self.workspace.document.training
@@ -367,7 +378,7 @@ class CompareView(Panel):
 
     def _show_score(self) -> None:
         if contender := self._scoring.value:
-            self.tiles[list(self.values).index(contender.value)].show_contender(contender)
+            self._tile_of(contender.value).show_contender(contender)
 
     def _grid(self, lineup: Lineup) -> TileGrid:
         presenting = self.workspace.presenting  # its facts are brief, and its screen is wide

@@ -1,5 +1,7 @@
 """The Compare view."""
 
+import threading
+
 import numpy as np
 import pytest
 from pypdf import PdfReader
@@ -9,9 +11,10 @@ from svmgui.cli import main
 from svmgui.document.look import Look
 from svmgui.document.project import Project, project_text
 from svmgui.document.samples import samples
+from svmgui.features.compare import view as compare_view
 from tests.features.compare.test_compare import compare
 from tests.features.presenting.fitting import settle
-from tests.gui.user import LEFT, open_sample, pixels
+from tests.gui.user import LEFT, open_blobs, open_sample, pixels
 
 
 def test_compare_is_linked_and_a_click_adopts(user):
@@ -37,6 +40,51 @@ def test_compare_is_linked_and_a_click_adopts(user):
     user.wait()
     QTest.mouseClick(view.tiles[0].plot, LEFT)
     assert user.model.settings.kernel == "linear"
+
+
+def test_tiles_fill_in_one_by_one_with_the_quick_ones_first(user, monkeypatch):
+    monkeypatch.setattr("svmgui.features.compare.numbers._MOST_TIMED_TWICE", 100)
+    monkeypatch.setattr("svmgui.core.fitting.training.MAX_FORMULA_POINTS", 100)
+    turns, trained = threading.Semaphore(0), []
+
+    def in_turn(work):
+        def when_let(*given):
+            assert turns.acquire(timeout=100)
+            trained.append(work(*given))
+            return trained[-1]
+
+        return when_let
+
+    for name in ("contend", "validated"):
+        monkeypatch.setattr(compare_view, name, in_turn(getattr(compare_view, name)))
+    open_blobs(user, 600, 2, kernel="rbf")
+    user.keys("Ctrl+4")
+    view = user.comparison
+
+    def pictured():
+        return {
+            value
+            for value, tile in zip(view.values, view.tiles, strict=False)
+            if tile.plot.backdrop
+        }
+
+    def are_shown(count):
+        ready = {"rbf"} | {each.value for each in trained if each.model}
+        return sum(bool(tile.contender) for tile in view.tiles) == count and pictured() == ready
+
+    try:
+        for count in range(5):  # the canvas's own kernel comes before any is trained
+            user.wait(lambda count=count: are_shown(count))
+            turns.release()
+        user.wait(lambda: are_shown(5) and "%" in view.disagreement.summary.text())
+        assert trained[0].value == "formula"  # which is refused
+        efforts = [each.effort for each in trained]
+        assert efforts == sorted(efforts)
+        assert not any("cross-validated" in tile.summary.text() for tile in view.tiles)
+    finally:
+        turns.release(10)
+    user.wait()
+    assert all("cross-validated" in tile.summary.text() for tile in view.tiles[:4])
 
 
 @pytest.mark.parametrize(
