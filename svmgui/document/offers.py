@@ -7,11 +7,12 @@ from typing import NamedTuple
 import numpy as np
 
 from svmgui.core.fitting.dataset import dataset_of
+from svmgui.core.fitting.pipeline import fit_model
 from svmgui.core.plane import Plane
 from svmgui.core.settings import DEFAULTS, Settings
 from svmgui.document.document import document_of
-from svmgui.document.duels import duels_of
-from svmgui.document.fit import Fit
+from svmgui.document.duels import duel_document, duels_of
+from svmgui.document.fit import Fit, fit_document
 from svmgui.document.importing import Axes
 from svmgui.evaluation.cards import Card, cards
 from svmgui.runtime.language import refused
@@ -87,16 +88,19 @@ def offers(
         if card.columns is not None and not is_complete:
             opened = points_of(table, own, None if card.kind == "columns" else card.data.plane)
             card = card._replace(lost_rows=len(points.X) - len(opened.X))
-        yield PlaneOffer(card, own, Axes(card.kind, log, card.rank), _fit_of(card, label), opened)
+        fit = _fit_of(card, label, watch)
+        yield PlaneOffer(card, own, Axes(card.kind, log, card.rank), fit, opened)
 
 
-def _fit_of(card: Card, label: str) -> Fit:
+def _fit_of(card: Card, label: str, watch: Watch) -> Fit:
+    """Fit what the card draws, which of many duels is only the hardest."""
     data = card.data
     no_lines = np.zeros(len(data.X), np.int64)
     points = Points(data.X, data.classes[data.labels], [], ("x", "y", label), no_lines)
     if (errors := card.validation.duel_errors) is not None:
         assert data.features is not None
         rows = replace(points, X=data.features)
-        whole = Fit(document_of(rows, card.model.settings, plane=data.plane), card.model)
-        return whole.of_duel(duels_of(whole.document)[errors.argmax()])
-    return Fit(document_of(points, DEFAULTS).with_sorted_signs(), card.model)
+        whole = document_of(rows, card.settings, plane=data.plane)
+        return fit_document(duel_document(whole, duels_of(whole)[errors.argmax()]), watch)
+    model = fit_model(data, card.settings, watch)
+    return Fit(document_of(points, DEFAULTS).with_sorted_signs(), model)

@@ -1,4 +1,4 @@
-"""The planes that a wide table could be put on, each with its model and an honest score."""
+"""The planes that a wide table could be put on, each with an honest score."""
 
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
@@ -8,12 +8,17 @@ from typing import NamedTuple
 import numpy as np
 
 from svmgui.core.columns import Columns
-from svmgui.core.fitting.axes.choose import QUICK_CELLS, of_rank, planes, proportional_sample
+from svmgui.core.fitting.axes.choose import (
+    QUICK_CELLS,
+    check_planes_cost,
+    of_rank,
+    planes,
+    proportional_sample,
+)
 from svmgui.core.fitting.dataset import Dataset
 from svmgui.core.fitting.folds import Split
-from svmgui.core.fitting.pipeline import fit_model
 from svmgui.core.limits import check_features
-from svmgui.core.model import Model
+from svmgui.core.plane import Plane, duel_planes
 from svmgui.core.settings import Settings, with_allowed_strategy
 from svmgui.evaluation.score import Score, counted_weights
 from svmgui.evaluation.validation import (
@@ -41,7 +46,7 @@ class Card(NamedTuple):
     rank: int  # 0 for the best pair, 1 for the second best, and so on
     columns: tuple[int, int] | None  # those on the two axes, if they are not mixed
     data: Dataset  # on its plane
-    model: Model
+    settings: Settings
     validation: Validation  # with the axes chosen inside each fold
     is_of_a_sample: bool
     lost_rows: int = 0  # those with a gap in a column that is an axis by itself
@@ -66,7 +71,7 @@ def cards(rows: Dataset, inputs: Columns, settings: Settings, watch: Watch) -> I
     rows = replace(sample, features=sample.X)
     fold = validation_folds(rows, FOLDS, settings.seed)
     splits = [Split(rows.subset(fold != k), rows.subset(fold == k)) for k in range(fold.max() + 1)]
-    parts = [rows, *(each.rest for each in splits)]
+    rests = [each.rest for each in splits]
     shown: list[set[int]] = []
     has_duels = len(rows.classes) > 2 and inputs.width > 1
     for kind, count in (_OFFERS_WITH_DUELS if has_duels else _OFFERS).items():
@@ -81,8 +86,14 @@ def cards(rows: Dataset, inputs: Columns, settings: Settings, watch: Watch) -> I
             **with_allowed_strategy(settings, kind),
         )
         planes_of = partial(planes, kind=kind, inputs=inputs, watch=watch)
-        is_quick = rows.X.size < QUICK_CELLS and not is_duels
-        ranked, *of_folds = watch.map(planes_of, parts, quick=is_quick)
+        ranked: list[Plane]
+        if is_duels:  # the card shows one duel, so only the folds learn all their planes
+            ranked = [duel_planes(inputs)]
+            check_planes_cost(rows.on(ranked[0]))
+            of_folds = watch.map(planes_of, rests)
+        else:
+            is_quick = rows.X.size < QUICK_CELLS
+            ranked, *of_folds = watch.map(planes_of, [rows, *rests], quick=is_quick)
         for rank in range(min(count, len(ranked))):
             plane = of_rank(ranked, rank)
             if not plane.is_mixed:
@@ -103,8 +114,8 @@ def cards(rows: Dataset, inputs: Columns, settings: Settings, watch: Watch) -> I
             else:  # it would lose a class
                 continue
             columns = None if plane.is_mixed else plane.pair
-            model, lost = fit_model(placed, own, watch), int(is_lost.sum())
-            yield Card(kind, plane.rank, columns, placed, model, validation, is_of_a_sample, lost)
+            lost = int(is_lost.sum())
+            yield Card(kind, plane.rank, columns, placed, own, validation, is_of_a_sample, lost)
 
 
 def _has_numbers_for(kind: str, inputs: Columns) -> bool:
@@ -135,7 +146,7 @@ def _is_clearly_better(card: Card, rival: Card) -> bool:
     rows, groups = card.validation.rows, card.data.groups
     ours, theirs = (each.validation.outcome for each in (card, rival))
     gains = (ours.predicted == ours.truth).astype(float) - (theirs.predicted == theirs.truth)
-    gains *= counted_weights(card.data, card.model.settings)[rows]
+    gains *= counted_weights(card.data, card.settings)[rows]
     if groups is not None:
         gains = np.bincount(groups[rows], gains)
     return bool(gains.sum() > _CLEAR_LEAD * np.linalg.norm(gains))

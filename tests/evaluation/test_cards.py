@@ -47,7 +47,7 @@ def test_each_card_is_what_choosing_it_gives():
         data = with_axes(
             dataset_of(X, y, None), settings, Columns.of_numbers(X.shape[1]), Watch(), card.rank
         )
-        assert (card.model.project(X) == data.X).all()
+        assert (card.data.X == data.X).all()
         assert card.score == cross_validate(data, settings).score
     assert (X[:, :2] == found[-2].data.X).all()
 

@@ -141,20 +141,25 @@ def learned_duel_planes(data: Dataset, watch: Watch) -> DuelPlanes:
     assert isinstance(data.plane, DuelPlanes)
     if data.plane.each:
         return data.plane
+    check_planes_cost(data)
     pairs = class_pairs(len(data.classes))
+    watch.begin(later("Learning the planes"))
+    with single_threaded():
+        each = watch.map(lambda sides: _own_plane(data.between(sides), watch), list(pairs))
+    return replace(data.plane, each=tuple(each))
+
+
+def check_planes_cost(data: Dataset) -> None:
+    """Refuse duels whose planes would take too long to learn."""
     if planes_cost(data) > _MOST_COST:
         raise refused(
             "A plane for each of {duels:,} duels would take too long to learn from {rows:,} rows "
             "of {width:,} columns. Use fewer columns, rows or classes, or one plane for all the "
             'classes (the axes "learned").',
-            duels=len(pairs),
+            duels=len(class_pairs(len(data.classes))),
             rows=len(data.X),
             width=data.X.shape[1],
         )
-    watch.begin(later("Learning the planes"))
-    with single_threaded():
-        each = watch.map(lambda sides: _own_plane(data.between(sides), watch), list(pairs))
-    return replace(data.plane, each=tuple(each))
 
 
 def planes_cost(data: Dataset) -> float:
