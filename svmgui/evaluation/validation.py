@@ -132,12 +132,13 @@ class FoldModel(NamedTuple):
 
     def duel_errors(self, watch: Watch) -> Ints:
         """For each pairwise machine, how many held-out points of its two classes it gets wrong."""
-        held, errors = self.split.held, []
-        for m, sides in enumerate(self.model.machines.sides):
-            rows = held.members(sides)
-            (f,) = self.model.values(held.X[rows], watch, np.array([m]))
-            errors.append(np.count_nonzero((f > 0) != (held.labels[rows] == sides[0])))
-        return np.array(errors)
+        held, sides = self.split.held, self.model.machines.sides
+        errors = np.zeros(len(sides), np.int64)
+        for k in np.unique(held.labels):
+            own, side = np.nonzero(sides == k)
+            values = self.model.values(held.X[held.labels == k], watch, own.copy())
+            errors[own] += np.count_nonzero((values > 0) != (side == 0)[:, None], axis=1)
+        return errors
 
     def probabilities(self, watch: Watch) -> Floats:
         """(classes, points). The model is calibrated first, which takes several more fits."""
