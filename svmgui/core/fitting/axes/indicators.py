@@ -63,7 +63,7 @@ def without_text_or_gaps(rows: Floats, inputs: Columns, weights: Floats) -> tupl
         return rows, medians
     rows = rows.copy()
     rows[:, list(inputs.text)] = 0
-    for column in set(gaps.any(axis=0).nonzero()[0].tolist()) - inputs.text.keys():
+    for column in set(np.flatnonzero(gaps.any(axis=0)).tolist()) - inputs.text.keys():
         is_gap = gaps[:, column]
         medians[column] = _median(rows[~is_gap, column], weights[~is_gap])
         rows[is_gap, column] = medians[column]
