@@ -54,8 +54,8 @@ def _points_given(X: Any, y: Any) -> Points:
         if not others:
             raise SvmguiError(f"There is no column of numbers or text besides {label!r}.")
         X = X.select(others) if hasattr(type(X), "select") else X[others]
-    rows, inputs, notes = training_rows(X)
-    # An ID has no values, and a single value tells nothing.
+    rows, inputs, notes = training_rows(X, y)
+    # An ID or a give-away has no values, and a single value tells nothing.
     kept = [k for k, values in enumerate(inputs.values) if values is None or len(values) > 1]
     if not kept:
         raise SvmguiError("No column holds numbers, or text whose values differ and repeat.")

@@ -514,7 +514,7 @@ def task_of(
     settings = Settings(**{name: params[name] for name in params if not for_now.get(name)})
     given = [name for name in settings.idle if params[name] != getattr(DEFAULTS, name)]
     warn_of_idle(given, settings, stacklevel=3)
-    X, inputs, notes = training_rows(X, only_numbers=svm.axes in ("columns", "pair"))
+    X, inputs, notes = training_rows(X, y, only_numbers=svm.axes in ("columns", "pair"))
     for note in notes:
         warnings.warn(note, stacklevel=3)
     if weights is None:

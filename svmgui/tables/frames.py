@@ -9,9 +9,11 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from svmgui.core.columns import Columns
+from svmgui.core.labels import as_labels, check_one_each
 from svmgui.core.limits import check_values, is_mostly_distinct
 from svmgui.core.scaling import NotNumbers, as_points, check_shape
 from svmgui.runtime.arrays import Floats, Ints
+from svmgui.tables.kinds import text_gives_away
 from svmgui.tables.matching import match_columns
 
 
@@ -36,10 +38,11 @@ def column_names(X: Any) -> tuple[str, ...] | None:
     return names if names and all(isinstance(name, str) for name in names) else None
 
 
-def training_rows(X: Any, *, only_numbers: bool = False) -> Rows:
+def training_rows(X: Any, y: Any = None, *, only_numbers: bool = False) -> Rows:
     """Find out what each column holds, and encode the rows.
 
     Categories, booleans and words are text. With `only_numbers`, a boolean counts as 0 or 1.
+    Text that gives the labels `y` away is left out.
     """
     names, columns = column_names(X), _columns_of(X, None)
     if columns is None:
@@ -60,13 +63,37 @@ def training_rows(X: Any, *, only_numbers: bool = False) -> Rows:
         values.append(distinct)
     inputs = Columns(tuple(values), names)
     rows, strays = _encoded(columns, inputs, [k for k, own in enumerate(values) if own != ()])
-    return Rows(rows, inputs, notes + strays)
+    for index in _give_aways(rows, inputs, y):
+        rows[:, index], values[index] = np.nan, ()
+        notes.append(
+            f"{name(index)!r} is left out: it gives the label away. To use it all the same, pass "
+            "it as numbers, such as 0 and 1."
+        )
+    return Rows(rows, Columns(tuple(values), names), notes + strays)
+
+
+def _give_aways(rows: Floats, inputs: Columns, y: Any) -> list[int]:
+    """Return the text columns that decide the class, unless no other column is usable."""
+    if y is None or not inputs.text:
+        return []
+    labels = as_labels(y)
+    check_one_each(rows, labels)
+    _, classes = np.unique(labels, return_inverse=True)
+    found = [index for index in inputs.text if text_gives_away(rows[:, index], classes)]
+    usable = sum(values is None or len(values) > 1 for values in inputs.values)
+    return found if len(found) < usable else []
 
 
 def rows_like(X: Any, inputs: Columns, used: Ints | None) -> Floats:
-    """Encode rows for a model. A frame's columns go by name, and unused ones may hold anything."""
+    """Encode rows for a model. A frame's columns go by name, and unused ones may be absent."""
     if names := column_names(X):
-        order = [k for k in match_columns(inputs.names, names) if k is not None]
+        found = match_columns(inputs.names, names, used)
+        order = [k for k in found if k is not None]
+        if used is not None and None in found:
+            present = [place for place, k in enumerate(found) if k is not None]
+            rows = np.full((len(X), inputs.width), np.nan)
+            rows[:, present] = rows_like(X, inputs.take(present), np.searchsorted(present, used))
+            return rows
         if order != list(range(len(names))):
             X = X.select(order) if _is_arrow(X) else X[[names[k] for k in order]]
     columns = _columns_of(X, inputs)

@@ -118,8 +118,7 @@ def holds_text(table: Table, index: int) -> bool:
 def _as_text(table: Table, index: int, labelled: Flags, classes: Ints) -> Candidate:
     values = table.text_values(index)
     codes = table.text_codes(index, values)
-    present = ~np.isnan(codes)
-    filled, rows = int(present.sum()), present & labelled
+    filled = int((~np.isnan(codes)).sum())
     hardly_repeats = is_mostly_distinct(len(values), filled) or len(values) == filled
     first = values[:_FIRST_LOOK]
     objection = ""
@@ -133,12 +132,22 @@ def _as_text(table: Table, index: int, labelled: Flags, classes: Ints) -> Candid
         objection = _REMARKS
     elif len(values) > MAX_VALUES:
         objection = _TOO_MANY
-    elif rows.sum() >= _ENOUGH_ROWS and set(classes[rows]) == set(classes[labelled]):
-        objection = GIVES_AWAY if _decides(codes[rows].astype(np.int64), classes[rows]) else ""
+    elif text_gives_away(codes[labelled], classes[labelled]):
+        objection = GIVES_AWAY
     gaps = table.row_count - filled
     has_numbers = is_numeric(first)
     return Candidate(
         index, table.names[index], objection, True, len(values), has_numbers, gaps=gaps
+    )
+
+
+def text_gives_away(codes: Floats, classes: Ints) -> bool:
+    """Whether each value of a text column belongs to one class, and each class has a value."""
+    rows = ~np.isnan(codes)
+    return (
+        int(rows.sum()) >= _ENOUGH_ROWS
+        and _decides(codes[rows].astype(np.int64), classes[rows])
+        and set(classes[rows]) == set(classes)
     )
 
 

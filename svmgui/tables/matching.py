@@ -61,12 +61,13 @@ def match_columns(
     wanted = wanted or ()
     found = [find_name(given, name) for name in wanted]
     present = [index for index in found if index is not None]
-    if wanted and not _lacking(wanted, found, needed) and len(set(present)) == len(present):
+    lacking = _lacking(wanted, found, needed) if wanted else []
+    if wanted and not lacking and len(set(present)) == len(present):
         return found
     if has_own_names(wanted):
         raise SvmguiError(
-            f"The model's columns are {listed(wanted)}, but these points have {listed(given)}."
-            + (f" They lack {listed(_lacking(wanted, found))}." if len(wanted) > 2 else "")
+            f"These points lack the model's columns {listed(lacking or wanted)}. "
+            f"They have {listed(given)}."
         )
     return range(len(given))
 

@@ -131,3 +131,18 @@ def test_too_many_values_are_refused():
     X = pd.DataFrame({"code": [f"c{row % 5001}" for row in range(20_000)]})
     with pytest.raises(SvmguiError, match="'code' has 5,001 different values"):
         SVM().fit(X, np.arange(20_000) % 2)
+
+
+@pytest.mark.parametrize("classes", [2, 5])
+def test_text_that_gives_the_label_away_is_left_out_and_not_needed(classes):
+    X, y = mixed_table(120, classes)
+    leaky = X.assign(answer=np.char.upper(y))[["answer", *X.columns]]
+    with pytest.warns(UserWarning, match="'answer' is left out.*pass it as numbers"):
+        svm = SVM().fit(leaky, y)
+    expected = SVM().fit(X, y).machine_values(X)
+    for rows in X, leaky, pa.Table.from_pandas(X):
+        np.testing.assert_allclose(svm.machine_values(rows), expected, atol=1e-2)
+    with warnings.catch_warnings(action="error", category=UserWarning):
+        assert SVM().fit(leaky[["answer"]], y).score(leaky[["answer"]], y) == 1
+        as_numbers = X[["dose", "town"]].assign(answer=pd.factorize(y)[0])
+        assert SVM().fit(as_numbers, y).score(as_numbers, y) == 1

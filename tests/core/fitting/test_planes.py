@@ -68,7 +68,7 @@ def test_a_frame_s_columns_go_by_name():
     svm = SVM(axes="learned", log=["a"]).fit(frame, y)
     shuffled = frame[list("fedcba")].assign(remark="text")
     assert (svm.project(shuffled) == SVM(axes="learned", log=[0]).fit(X, y).project(X)).all()
-    with pytest.raises(SvmguiError, match="They lack 'c'"):
+    with pytest.raises(SvmguiError, match=r"^These points lack the model's columns 'c'"):
         svm.predict(frame.drop(columns="c"))
     with pytest.raises(SvmguiError, match="'a' has no logarithm"):
         svm.predict(-frame)
