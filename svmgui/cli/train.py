@@ -34,6 +34,7 @@ from svmgui.document.review import (
     fold_figures,
     give_away_note,
     recall_note,
+    shift_note,
 )
 from svmgui.evaluation.validation import Validation, cross_validate, verdict_on
 from svmgui.exports.formats import export_model, refusal
@@ -160,8 +161,6 @@ def _axes_lines(fit: Fit) -> Iterator[Line]:
     yield "axes", f"{AXES[plane.kind].lower()}, from {len(terms):,} of the table's columns"
     if not fit.document.has_duels:
         yield from _main_columns(fit, plane, terms)
-    if plane.inputs.log:
-        yield "logarithms", ", ".join(terms[column] for column in plane.inputs.log)
 
 
 def _main_columns(fit: Fit, plane: Plane, terms: list[str]) -> Iterator[Line]:
@@ -190,7 +189,8 @@ def _threshold_lines(fit: Fit) -> Iterator[Line]:
     if model.settings.min_recall is None:
         return
     label, share = model.settings.min_recall
-    yield "threshold", f"f is moved by {model.shift:+.3g}, to catch {100 * share:g}% of {label}"
+    yield "threshold", f"moved to catch {100 * share:g}% of {label}"
+    yield "", shift_note(model)
     data = training_of(fit.document).data
     if doubt := unsupported_aim(model.settings, data):
         yield "", doubt

@@ -79,8 +79,10 @@ class Fit:
             return score_of(points.subset(test), predicted, document.settings)
         score = score_of(points.subset(test), predicted, document.settings, groups[test])
         seen = int(np.isin(groups[test], groups[~test]).sum())
+        if points.subjects is None:
+            return score._replace(seen=seen)
         are_new = not seen and document.own_cells.take(test).names_every_subject
-        return score._replace(on_new_subjects=are_new, seen=seen)
+        return score._replace(on_new_subjects=are_new, known=seen)
 
     def hint(self, validated: Score | None) -> Hint | None:
         """Say what is plainly off, if anything. A hint's rows are those of the training set."""

@@ -10,16 +10,20 @@ from svmgui.core.settings import with_allowed_strategy
 from svmgui.document.document import Document, document_of
 from svmgui.document.history import State
 from svmgui.document.importing import Axes, Import, read_import, with_columns
-from svmgui.document.rows import rows_csv
+from svmgui.document.rows import rows_csv, with_table_to_classify
+from svmgui.exports.rows import AsWritten, csv_text
 from svmgui.runtime.errors import SvmguiError
 from svmgui.runtime.language import later, refused, tr
 from svmgui.runtime.watch import Watch
-from svmgui.tables import ColumnChoice
+from svmgui.tables import ColumnChoice, read_table
+from svmgui.tables.matching import rows_to_classify
 from svmgui.tables.points import points_of
+from svmgui.tables.rows import Unlabelled
+from svmgui.tables.words import distinct_names
 
 
 class Rechosen(NamedTuple):
-    """The document in its new columns. Each loss is a sentence on test points that it lacks."""
+    """The document in its new columns. Each loss is a sentence on rows that it lacks."""
 
     document: Document
     test_tables: tuple[Import, ...]
@@ -65,7 +69,26 @@ def rechoose(state: State, old: Import, new: Import) -> Rechosen:
             assert isinstance(test_table.source, Path)  # a test set cannot be pasted
             lost = later("The test points from {file} cannot be kept. {reason}")
             losses.append(tr(lost, file=test_table.source.name, reason=error))
+
+    if (rows := state.document.unlabelled) and (rows := rows.take(rows.sources != "")):
+        source = rows.sources[0]
+        try:
+            document = with_table_to_classify(document, _read_again(rows, document), source)
+        except SvmguiError as error:
+            lost = later("The classified rows from {file} cannot be kept. {reason}")
+            losses.append(tr(lost, file=source, reason=error))
     return Rechosen(document, tuple(test_tables), losses)
+
+
+def _read_again(rows: Unlabelled, document: Document) -> Unlabelled:
+    """Find the document's columns among the cells that the rows to classify came with."""
+    cells = {name: column for name, column in rows.cells.by_name().items() if any(column)}
+    numbers = np.arange(len(rows))  # so that no line is blank
+    text = csv_text(distinct_names([*cells, "row"]), [*map(AsWritten, cells.values()), numbers])
+    content = text.encode(errors="replace")
+    table = read_table(content, encoding="utf-8", header=True, fewest_numbers=0)
+    found, _ = rows_to_classify(table, document.feature_names, document.plane)
+    return replace(rows, features=np.where(rows.faults[:, None] == "", found.features, np.nan))
 
 
 def own_reading(document: Document) -> Import:
@@ -104,8 +127,6 @@ def rechoose_own(state: State, old: Import, new: Import) -> Rechosen:
 
 def has_edits(state: State, reading: Import) -> bool:
     """Whether choosing columns would drop work: the same columns would not give `state` back."""
-    if state.document.unlabelled and any(state.document.unlabelled.sources):
-        return True  # another table's rows were classified
     document, again = state.document, rechoose(state, reading, reading).document
     return not (
         document.classes == again.classes

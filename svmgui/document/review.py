@@ -10,6 +10,7 @@ from typing import NamedTuple
 import numpy as np
 
 from svmgui.analysis.rounding import percent
+from svmgui.core.model import Model
 from svmgui.document.classes import ClassInfo
 from svmgui.document.document import Document
 from svmgui.document.fit import Fit
@@ -24,6 +25,11 @@ from svmgui.tables.kinds import GIVE_AWAYS
 from svmgui.tables.words import first_of, quoted
 
 _NO_AXIS = later("not in the chosen pair")
+_GAPS = later("with typical values, in {training:,} of the training rows ({columns})")
+_GAPS_WITH_TESTS = later(
+    "with typical values, in {training:,} of the training rows and {test:,} of the test rows "
+    "({columns})"
+)
 _WIDEST_MATRIX = 90  # characters
 _MOST_MIX_UPS = 3  # that are named for a class, where the matrix is too wide
 
@@ -83,6 +89,17 @@ def _lost_note(lost: Counter[str]) -> str:
         lost.total(),
     )
     return note if lost.total() else ""
+
+
+def shift_note(model: Model) -> str:
+    """Give the threshold's value, if `min_recall` has moved it."""
+    if model.settings.min_recall is None:
+        return ""
+    return tr(
+        "The threshold is at f = {value:+.3g}, so {shift:+.3g} is added to every f.",
+        value=-model.shift,
+        shift=model.shift,
+    )
 
 
 def recall_note(document: Document, figures: Figures) -> str:
@@ -156,11 +173,12 @@ def _columns_of(document: Document) -> tuple[list[str], dict[str, str]]:
 
 
 def data_facts(document: Document, most: int = 12) -> Iterator[tuple[str, str]]:
-    """Yield a title and a text for the columns and for the rows. No list is longer than `most`."""
+    """Yield a title and a text for the columns and for the rows. Long lists stop at `most`."""
 
     def some(items: Sequence[str]) -> str:
-        more = tr("and {count:,} more", count=len(items) - most) if len(items) > most else ""
-        return joined_names([*items[:most], more])
+        if len(items) <= most + 1:  # one more name is as short as "and 1 more"
+            return joined_names(items)
+        return joined_names([*items[:most], tr("and {count:,} more", count=len(items) - most)])
 
     def by_class(counts: Counter[str]) -> str:
         unknown = tr("of unknown class")
@@ -175,6 +193,18 @@ def data_facts(document: Document, most: int = 12) -> Iterator[tuple[str, str]]:
             by_reason.setdefault(why, []).append(name)
         lists = [f"{some(names)} ({tr(why)})" for why, names in by_reason.items()]
         yield tr("Columns left out"), first_of(len(lists), lists)
+    plane, names = document.plane, document.feature_names
+    if plane and plane.inputs.log:
+        yield tr("Logarithms"), some([names[j] for j in plane.inputs.log])
+    if plane and document.has_gaps and (gaps := plane.gaps_in(document.rows)).any():
+        in_rows, test = gaps.sum(axis=1) > 0, document.test
+        text = tr(
+            _GAPS_WITH_TESTS if test.any() else _GAPS,
+            columns=some([names[j] for j in np.flatnonzero(gaps.any(axis=0))]),
+            training=in_rows[~test].sum(),
+            test=in_rows[test].sum(),
+        )
+        yield tr("Gaps filled"), text
     unlabelled = int((document.unlabelled.sources == "").sum()) if document.unlabelled else 0
     for titles, is_test, lost in (
         ((tr("Training rows"), tr("Rows lost")), False, document.lost + Counter({"": unlabelled})),

@@ -117,7 +117,8 @@ class Score(NamedTuple):
     baseline: float  # the score of always naming the largest class, under the same weights
     on_new_subjects: bool = False  # no scored point was of a subject that its model had seen
     copies: int = 0  # rows that were held out together with the row that they copy
-    seen: int = 0  # test rows that share a subject with a training row, or copy one
+    seen: int = 0  # test rows that copy a training row
+    known: int = 0  # test rows that share a subject with a training row
     untested: tuple[str, ...] = ()  # the classes that had no point to score
     converged: bool = True  # every fit that gave the predictions
 
@@ -169,16 +170,21 @@ class Score(NamedTuple):
             "{count:,} rows are copies of other rows, and stay in the same folds.",
             self.copies,
         )
+        known = plural(
+            "{count:,} test row repeats a subject from training, so the figure flatters.",
+            "{count:,} test rows repeat a subject from training, so the figure flatters.",
+            self.known,
+        )
         seen = plural(
-            "{count:,} test row repeats a subject or a row from training, so the figure flatters.",
-            "{count:,} test rows repeat a subject or a row from training, so the figure flatters.",
+            "{count:,} test row is a copy of a training row, so the figure flatters.",
+            "{count:,} test rows are copies of training rows, so the figure flatters.",
             self.seen,
         )
         untested = tr(
             "The figure leaves out {classes}, since a test needs two independent examples.",
             classes=joined_names(self.untested),
         )
-        notes = {copies: self.copies, seen: self.seen, untested: self.untested}
+        notes = {copies: self.copies, known: self.known, seen: self.seen, untested: self.untested}
         notes[tr(UNCONVERGED_FOLDS)] = not self.converged
         return joined(*(note for note, applies in notes.items() if applies))
 

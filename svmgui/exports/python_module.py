@@ -62,7 +62,10 @@ def machine_values(point):
 def read(point):
     """What is known of a point, by column: a number, or a text's index in VALUES."""
     if isinstance(point, (str, dict)) or len(point) != WIDTH:
-        raise ValueError(f"A point must be a list of {{WIDTH}} values, not {{point!r}}.")
+        raise ValueError(
+            f"A point must be a list of {{WIDTH}} values, not {{point!r}}. "
+            "Pass a list of rows; for a data frame, pass frame.values."
+        )
     cells, known = list(point), {{}}
     for column in USED:
         cell = cells[column]

@@ -19,7 +19,7 @@ _FAINT = 0.12  # of the strongest pull
 _LONGEST = 44  # an arrow
 _HEAD = 5
 _GAP = 9  # between the arrows and their names
-_WIDEST_NAME = 128
+_WIDEST_NAME = 144
 _PADDING = QMarginsF(6, 4, 6, 4)
 _INSET = 6  # from the plot's edges
 _SCALES = (1.0, 0.85, 0.7)  # it shrinks only where that uncovers points
@@ -57,12 +57,22 @@ def arrows_of(document: Document, stretch: float = 1.0) -> list[Arrow]:
         reach = max((abs(tip.x()) for tip, _ in side), default=0) + _GAP
         heights = _spread([tip.y() for tip, _ in side], metrics.height() + 1)
         for (tip, pull), y in zip(side, heights, strict=True):
-            name = metrics.elidedText(pull.name, Qt.TextElideMode.ElideMiddle, _WIDEST_NAME)
+            name = shortened(pull.name, document.inputs.name(pull.column), metrics)
             width = metrics.horizontalAdvance(name)
             left = reach if is_right else -reach - width
             label = QRectF(left, y - metrics.height() / 2, width, metrics.height())
             arrows.append(Arrow(name, tip, label))
     return arrows
+
+
+def shortened(words: str, column: str, metrics: QFontMetricsF) -> str:
+    """Cut an arrow's words. In "column is value", the two are cut apart, so that it still reads."""
+    if words == column:
+        return metrics.elidedText(words, Qt.TextElideMode.ElideMiddle, _WIDEST_NAME)
+    spare = _WIDEST_NAME - metrics.horizontalAdvance(words.replace(column, "", 1)) - 1
+    cut = metrics.elidedText(column, Qt.TextElideMode.ElideRight, max(spare, _WIDEST_NAME / 2))
+    words = words.replace(column, cut, 1)
+    return metrics.elidedText(words, Qt.TextElideMode.ElideRight, _WIDEST_NAME)
 
 
 def draw_arrows(

@@ -248,6 +248,9 @@ class Table:
         for cell, times in zip(cells, np.bincount(codes).tolist(), strict=True):
             if not is_missing(cell) and (text := cell_text(cell)):
                 counts[plain_spelling(text)] += times
+        others = {*counts, *known} - {"-"}
+        if len(others) > 1 and "+" not in others:  # a dash is then a gap, as among numbers
+            del counts["-"]
         rarest_first = sorted(counts, key=lambda text: (counts[text], text))
         spellings = {value_meaning(text): text for text in rarest_first}
         for value in known:
@@ -256,7 +259,7 @@ class Table:
 
     def text_codes(self, index: int, values: Sequence[str]) -> Floats:
         """Return each row's index among the values: UNSEEN for any other, and NaN for a gap."""
-        exact = {"": np.nan} | {value: code for code, value in enumerate(values)}
+        exact = {"": np.nan, "-": np.nan} | {value: code for code, value in enumerate(values)}
         alike = {value_meaning(clean(value)): code for code, value in enumerate(values)}
 
         def code_of(cell: str) -> float:

@@ -127,6 +127,9 @@ def test_the_module_reads_cells_as_the_model_does(tmp_path):
     for wrong in "abcde", dict(X.iloc[0]), rows[0][:4]:
         with pytest.raises(ValueError, match="must be a list of 5 values"):
             module["predict"]([wrong])
+    with pytest.raises(ValueError, match=r"pass frame\.values"):
+        module["predict"](X)
+    assert module["predict"](X.values) == svm.predict(X).tolist()
 
 
 @pytest.mark.parametrize("extension", RUNTIMES)

@@ -1,12 +1,17 @@
 """The tabs, on a table with text and gaps."""
 
+import re
+
 import numpy as np
 import pytest
 from PySide6.QtCore import Qt
+from PySide6.QtGui import QFontMetricsF
 
 from svmgui.document.rows import with_unknown_class
 from svmgui.features.duels.numbers import duel_fit, rows_of
 from svmgui.features.explain.working import Pen
+from svmgui.plot.arrows import shortened
+from svmgui.plot.text import small_font
 from svmgui.runtime.watch import Watch
 from tests.features.test_tabs_with_duels import open_table
 from tests.mixed_table import mixed_document, mixed_table
@@ -47,3 +52,25 @@ def test_every_row_with_a_gap_has_its_place_and_class_under_the_triangle(user):
     assert all(panel.model.index(row, 2).data() for row in range(120))
     places = fit.model.only(1).project(fit.document.rows[rows_of(fit, 1)])
     np.testing.assert_allclose(duel_fit(fit, 1, Watch()).document.X, places)
+
+
+def test_a_click_beside_a_row_explains_that_row(user):
+    open_table(user, mixed_document())
+    panel, X = user.tab("Explain"), user.document.X
+    user.workspace.move_probe(tuple(X[7] + user.workspace.box.width / 500))
+    user.workspace.select(np.array([7]))
+    user.wait()
+    (duel,) = panel.explanation.duels
+    assert duel.value == pytest.approx(user.model.values(X[7:8]).item())
+
+
+def test_an_arrow_s_words_are_cut_so_that_they_still_read(user):
+    column, metrics = "the_status_of_the_checking_account" * 2, QFontMetricsF(small_font())
+    assert re.fullmatch("the_.*… is no", shortened(f"{column} is no", column, metrics))
+    assert re.fullmatch("job is the_.*…", shortened(f"job is {column}", "job", metrics))
+
+
+def test_an_export_warns_of_private_values_once(user, tmp_path):
+    open_table(user, mixed_document())
+    user.export(tmp_path / "m.json")
+    assert (tmp_path / "m.json").exists() and not user.dialogs()

@@ -140,3 +140,12 @@ def test_a_value_that_looks_like_a_number_matches_in_any_spelling(run, tmp_path)
     lines = run("predict m.json new.csv", new).out.splitlines()[1:]
     other_spelling, same, unseen = (line.split(",")[5:] for line in lines)
     assert other_spelling == same != unseen
+
+
+@pytest.mark.parametrize(
+    ("others", "is_gap"), [(["HIGH", "LOW"], True), (["+", "++"], False), (["x", "x"], False)]
+)
+def test_a_dash_among_words_is_a_gap_unless_it_is_a_mark(others, is_gap):
+    points = read(csv(X[["dose"]].assign(level=[*others, "-"] * 40, kind=Y)), "kind")
+    assert ("-" not in points.values[1]) == is_gap
+    assert np.isnan(points.X[:, 1]).sum() == 40 * is_gap

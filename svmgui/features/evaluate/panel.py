@@ -14,7 +14,14 @@ from svmgui.document.classes import ClassInfo
 from svmgui.document.document import Document
 from svmgui.document.duels import Duel, duel_between
 from svmgui.document.fit import Fit
-from svmgui.document.review import Figures, data_facts, fold_figures, give_away_note, recall_note
+from svmgui.document.review import (
+    Figures,
+    data_facts,
+    fold_figures,
+    give_away_note,
+    recall_note,
+    shift_note,
+)
 from svmgui.evaluation.validation import FOLDS, split_off, verdict_on
 from svmgui.exports.latex import LatexTable, Maths
 from svmgui.features.evaluate.columns import ColumnRanking
@@ -305,7 +312,8 @@ class EvaluatePanel(Panel):
             summary = tr("Accuracy {score}. {mistakes}", score=score, mistakes=wrong)
         if recall := recall_note(fit.document, figures):
             recall = tr("That gives {recall}.", recall=recall)
-        self.summary.setText(joined(summary, fit.document.threshold_note(), recall))
+        threshold = joined(fit.document.threshold_note(), shift_note(fit.model))
+        self.summary.setText(joined(summary, threshold, recall))
         alone = tr("These figures are of this duel alone.")
         if self.source.value == "folds":
             alone = joined(alone, tr("It has its own folds, so its tile may count other errors."))

@@ -57,7 +57,13 @@ class Ranking(NamedTuple):
 
     def note(self) -> str:
         """Say what the figures are."""
-        notes = [tr("What the held-out accuracy loses without each column, in percentage points.")]
+        notes = [
+            tr(
+                "The percentage points of held-out accuracy that are lost when a column is set to "
+                "a typical value. The model is not trained again, so it may do well without a "
+                "column that ranks high. Columns that overlap can hide each other."
+            )
+        ]
         if not (self.losses > self.doubts).any():
             notes.append(tr("No loss is beyond doubt: no one column is clearly needed."))
         if self.is_sample:

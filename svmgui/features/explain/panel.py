@@ -65,6 +65,8 @@ class ExplainPanel(Painted):
         self._results = results
         self.explanation: Explanation | None = None
         self.verdict: Verdict | None = None  # on the picked row, under the triangle
+        self._point = self.workspace.box.centre  # that is explained
+        self._near: int | None = None  # the row that lies there, on mixed axes
         self.rows: list[Row] = []
         self._names: tuple[str, ...] = ()  # of the classes in the rows
         self._lit: tuple[int, int] | None = None
@@ -78,6 +80,7 @@ class ExplainPanel(Painted):
         results.changed.connect(self._follow_model)
         results.validated.connect(self._follow_model)
         self.workspace.probe_moved.connect(self._refresh)
+        self.workspace.selection_changed.connect(self._follow_model)
         self.workspace.theme_changed.connect(self._refresh)
         self.workspace.look_changed.connect(self._follow_model)
         self.workspace.opened.connect(lambda: self._light(None))
@@ -157,6 +160,7 @@ class ExplainPanel(Painted):
     def _work_out(self, fit: Fit) -> None:
         self.explanation = self.verdict = None
         if not fit.document.has_duels:
+            self._follow_probe(fit)
             self.explanation = explain(fit.model, self._point)
         elif (number := self.workspace.look.row) is not None and fit is self._results.current:
             self.verdict = verdict_of(fit, number, self._results.validation)
@@ -181,9 +185,22 @@ class ExplainPanel(Painted):
         tables = working_tables(explanation, [info.name for info in fit.infos])
         return latex_of(tr(explanation.strategy.title), [self._answer(fit, explanation), *tables])
 
-    @property
-    def _point(self) -> tuple[float, float]:
-        return self.workspace.probe or self.workspace.box.centre
+    def _follow_probe(self, fit: Fit) -> None:
+        """On a row, explain the row's own place, so that f is the sum of its columns."""
+        workspace, document = self.workspace, fit.document
+        self._point = workspace.probe or workspace.box.centre
+        clicked = int(workspace.selection[0]) if len(workspace.selection) == 1 else None
+        self._near = row_near(document, self._point, _REACH * self._extent(fit), clicked)
+        if self._near is not None and self._picked_row(fit) is None:
+            self._point = document.place_of(document.numbered_row(self._near)) or self._point
+
+    def _picked_row(self, fit: Fit) -> int | None:
+        """The row that the probe marks in an open duel. It need not be among the duel's points."""
+        whole, look = self.workspace.whole, self.workspace.look
+        if not look.duel or look.row is None:
+            return None
+        place = fit.document.place_of(whole.numbered_row(look.row))
+        return look.row if place == self.workspace.probe else None
 
     def _light(self, duel: tuple[int, int] | None) -> None:
         if duel != self._lit:
@@ -327,13 +344,11 @@ class ExplainPanel(Painted):
 
     def _columns_at_probe(self, fit: Fit, width: int) -> list[Row]:
         """The columns that decide, if the probe is on a row and each axis mixes columns."""
-        document, whole, look = fit.document, self.workspace.whole, self.workspace.look
-        if look.duel and look.row is not None:  # the picked row need not be among the duel's points
-            row = whole.numbered_row(look.row)
-            if document.place_of(row) == self._point:
-                (duel,) = explain(fit.model, self._point).duels
-                return _noted_columns(fit, row, whole.numbered_title(look.row), duel, width)
-        number = row_near(document, self._point, _REACH * self._extent(fit))
+        document, whole, number = fit.document, self.workspace.whole, self._near
+        if (picked := self._picked_row(fit)) is not None:
+            (duel,) = explain(fit.model, self._point).duels
+            row, title = whole.numbered_row(picked), whole.numbered_title(picked)
+            return _noted_columns(fit, row, title, duel, width)
         validation = self._results.validation if fit is self._results.current else None
         if number is None or (verdict := verdict_of(fit, number, validation)) is None:
             return []

@@ -36,14 +36,18 @@ _HELD_OUT_ELSEWHERE = later(
 )
 
 
-def row_near(document: Document, point: tuple[float, float], reach: float) -> int | None:
-    """Number the nearest point or row to classify on mixed axes, if it is within `reach`."""
+def row_near(
+    document: Document, point: tuple[float, float], reach: float, clicked: int | None = None
+) -> int | None:
+    """Number a point or row to classify within `reach`: the `clicked` one, or else the nearest."""
     if not document.has_mixed_axes:
         return None
     places = np.concatenate([document.X, document.unlabelled_places])
     distances = np.hypot(*((places - point) / document.scaling.scale).T)
     if document.model:  # its support vectors have no columns
         distances[: len(document.X)] = np.inf
+    if clicked in np.flatnonzero(distances <= reach):
+        return clicked
     return int(np.nanargmin(distances)) if (distances <= reach).any() else None
 
 

@@ -20,6 +20,7 @@ from svmgui.document.review import (
     fold_figures,
     give_away_note,
     recall_note,
+    shift_note,
 )
 from svmgui.document.shown_settings import settings_that_apply
 from svmgui.evaluation.validation import Validation, cross_validate, verdict_on
@@ -129,6 +130,8 @@ def _figures(fit: Fit) -> Iterator[_Fact]:
     model = fit.model
     if len(model.classes) == 2 and (f := formula(model, 0)) and len(f) <= _LONGEST_FORMULA:
         yield tr("Machine"), f"f = {f}"
+    if shift := shift_note(model):
+        yield tr("Threshold"), shift
     if model.has_support_vectors:
         yield tr("Support vectors"), f"{len(model.support):,}"
     if not model.converged:

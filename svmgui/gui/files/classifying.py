@@ -20,6 +20,9 @@ from svmgui.tables.rows import Unlabelled
 from svmgui.tables.words import has_own_names
 
 _RENAME = later("Give its columns the model's names.")
+_DRAWN = later("Its rows are on the plot, in their predicted classes.")
+_LISTED = later("Its rows are listed first in Points.")
+_SAVE = later("For a file of their predictions, click “Save the classified rows” in Points.")
 
 
 class Classifying(QObject):
@@ -71,7 +74,8 @@ class Classifying(QObject):
             if workspace.edit(add, also_of_model=True):
                 workspace.work.read_from.add(path)
                 workspace.fit_to_data()
-                where = tr("Points counts any doubtful rows, and saves the predictions.")
+                workspace.change_panels(shown=True, tab="points")
+                where = joined(tr(_LISTED if workspace.whole.has_duels else _DRAWN), tr(_SAVE))
                 workspace.tell(joined(tr("Read {name}.", name=path.name), *notes, where))
 
         self.runner.run(

@@ -237,7 +237,8 @@ class Exporting(QObject):
             if export.kind is Kind.MODEL:
                 for file in files_written(path):
                     refuse_to_overwrite(file, *files_read)
-                return export_model(model(watch), path)
+                warned = privacy_note(document.plane)  # by the dialog, before anything is written
+                return [note for note in export_model(model(watch), path) if note != warned]
             if export.kind is Kind.PICTURE:
                 page = export.page
                 drawing = subject.drawing(page, watch)

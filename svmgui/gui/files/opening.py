@@ -197,10 +197,8 @@ class Opening(QObject):
                     self._adopt(chosen, rechosen)
 
             if rechosen.losses:
-                text = "\n".join(
-                    [*rechosen.losses, tr("Change the columns without those test points?")]
-                )
-                self._ask_to_drop(tr("Test set"), text, tr("Drop them"), adopt)
+                text = "\n".join([*rechosen.losses, tr("Change the columns without those rows?")])
+                self._ask_to_drop(tr("Choose columns"), text, tr("Drop them"), adopt)
             else:
                 adopt()
 
@@ -247,7 +245,7 @@ class Opening(QObject):
             workspace.open_duel(None)
             if workspace.history.state is state and workspace.edit(lambda _: rechosen.document):
                 workspace.fit_to_data()
-                if document.unlabelled:
+                if len(rechosen.document.unlabelled or ()) < len(document.unlabelled or ()):
                     workspace.tell(tr("The rows to classify are dropped. Undo takes it back."))
 
         def show(reading: Import) -> None:

@@ -10,13 +10,14 @@ from pypdf import PdfReader
 from scipy.stats import binomtest
 from sklearn.metrics import confusion_matrix, precision_score
 
+from svmgui import load_model
 from svmgui.cli import main
 from svmgui.core.settings import Settings
 from svmgui.document.document import read_document
 from svmgui.document.project import Project, parse_stored, project_text
 from svmgui.document.review import data_facts
 from svmgui.tables import read_columns
-from tests.mixed_table import mixed_table
+from tests.mixed_table import mixed_document, mixed_table
 
 
 @pytest.fixture
@@ -136,3 +137,26 @@ def test_evaluate_gives_the_recall_on_a_test_set_and_the_rows_that_it_lost(user,
     assert (
         f"Test rows lost: kind 0: {lost['kind 0']}, kind 1: {lost['kind 1']}" in panel.data.text()
     )
+
+
+def test_logarithms_gaps_copies_and_the_threshold_are_stated(run):
+    train, test = written("train.csv", 120), written("test.csv", 60, seed=1)
+    test = pd.concat([test, train.dropna()[:7]])
+    test.to_csv("test.csv", index=False)
+    flags = "train.csv --label outcome --log dose --test test.csv"
+    run(f"train {flags} -o plain.json")
+    flags += " --min-recall 'kind 1=0.95'"
+    trained = run(f"train {flags} -o moved.json")
+    run(f"report {flags} -o out.pdf")
+    report = " ".join(" ".join(page.extract_text() for page in PdfReader("out.pdf").pages).split())
+    plain, moved = (load_model(f"{name}.json") for name in ("plain", "moved"))
+    shift = moved.machines_[0].bias - plain.machines_[0].bias
+    gaps, test_gaps = (each.isna().any(axis=1).sum() for each in (train, test))
+    for text in trained.lower(), report.lower():
+        assert "logarithms dose" in text and f"threshold is at f = {-shift:+.3g}" in text
+        assert f"{gaps} of the training rows and {test_gaps} of the test rows (age, colour)" in text
+        assert "7 test rows are copies of training rows" in text
+
+
+def test_one_last_name_is_not_hidden():
+    assert dict(data_facts(mixed_document(), most=4))["Columns used"].endswith("smokes, town")

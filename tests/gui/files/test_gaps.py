@@ -133,3 +133,23 @@ def test_text_goes_through_the_chooser_a_test_set_and_the_chooser_again(user, fr
     assert user.document.left_out == {"dose": "not chosen"}
     assert user.document.inputs.cells(4, user.document.rows[:3, 4]) == ["0", "1", "2"]
     assert user.document.inputs.cells(3, user.document.rows[-1:, 3]) == ["elsewhere"]
+
+
+@pytest.mark.parametrize("separator", [",", ";"])
+def test_classified_rows_are_shown_and_outlive_a_change_of_columns(user, tmp_path, separator):
+    X, y = mixed_table(90)
+    X.assign(kind=y).to_csv(tmp_path / "old.csv", index=False)
+    new = X[:9].assign(dose=1.125 + np.arange(9))
+    new.to_csv(tmp_path / "new.csv", index=False, sep=separator, decimal=".,"[separator == ";"])
+    user.drop(tmp_path / "old.csv")
+    open_card(user, user.dialog(Chooser), "learned")
+    user.classifying.open(tmp_path / "new.csv")
+    user.wait()
+    assert user.panel.classified.save.isVisible()
+    for width in 4, 5:  # untick the column, and tick it again
+        user.keys("Ctrl+K")
+        tick(user, user.dialog(Chooser), "age")
+        open_card(user, user.dialog(Chooser), "learned")
+        features = user.document.unlabelled.features
+        assert features.shape == (9, width) and features[:, -3].tolist() == new.dose.tolist()
+    np.testing.assert_array_equal(features[:, 0], new.age)
