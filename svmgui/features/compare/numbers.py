@@ -3,7 +3,6 @@
 import math
 import time
 from collections.abc import Iterable
-from contextlib import suppress
 from dataclasses import replace
 from typing import Any, NamedTuple
 
@@ -11,7 +10,6 @@ import numpy as np
 
 from svmgui.analysis.inspection import norm_of
 from svmgui.analysis.nu import cost_powers, nu_limit, sample_gram
-from svmgui.core.fitting.axes.choose import proportional_sample
 from svmgui.core.fitting.dataset import Dataset
 from svmgui.core.fitting.groups import NEVER
 from svmgui.core.fitting.pipeline import fit_model, scale_gamma
@@ -239,21 +237,23 @@ def _title(settings: Settings, setting: str, value: Any) -> str:
     return tr(COMPARABLE[setting][value])
 
 
-def quickest_first(data: Dataset, settings: Settings, lineup: Lineup, watch: Watch) -> list[Any]:
-    """The values, in the order of their work on a sample. Few points need no order."""
-    if len(data.X) <= _MOST_TIMED_TWICE or data.has_duels:
+def quickest_first(data: Dataset, settings: Settings, lineup: Lineup) -> list[Any]:
+    """The values, with any whose kernel is refused first. The usual order has the slow ones last.
+
+    A trial on a sample would mislead: the sigmoid kernel is slow only on many points.
+    """
+    if data.has_duels:
         return list(lineup.values)
-    sample = proportional_sample(data, _FEW_POINTS)
+    scaling = scaling_for(settings.standardize, data.X, data.weights)
 
-    def effort(value: Any) -> float:
-        watch.take_effort()
-        with suppress(SvmguiError):  # a refusal takes no time
-            variant = _variant(settings, lineup.setting, value)
-            problem_of(data, variant, scaling_for(variant.standardize, sample.X))
-            train(sample, variant, watch)
-        return watch.take_effort()
+    def needs_training(value: Any) -> bool:
+        try:
+            problem_of(data, _variant(settings, lineup.setting, value), scaling)
+        except SvmguiError:
+            return False
+        return True
 
-    return sorted(lineup.values, key=effort)
+    return sorted(lineup.values, key=needs_training)
 
 
 def _variant(settings: Settings, setting: str, value: Any) -> Settings:

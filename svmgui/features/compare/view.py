@@ -302,7 +302,7 @@ class CompareView(Panel):
         def job(watch: Watch) -> Iterator[_Trained]:
             trained = _Trained(line_up(data, settings, setting, watch), [])
             yield trained
-            for value in quickest_first(data, settings, trained.lineup, watch):
+            for value in quickest_first(data, settings, trained.lineup):
                 contender = contend(data, settings, setting, value, watch)
                 shown = contender.shown(document, duel, watch)
                 trained = trained._replace(done=[*trained.done, (contender, shown)])

@@ -43,7 +43,6 @@ def test_compare_is_linked_and_a_click_adopts(user):
 
 
 def test_tiles_fill_in_one_by_one_with_the_quick_ones_first(user, monkeypatch):
-    monkeypatch.setattr("svmgui.features.compare.numbers._MOST_TIMED_TWICE", 100)
     monkeypatch.setattr("svmgui.core.fitting.training.MAX_FORMULA_POINTS", 100)
     turns, trained = threading.Semaphore(0), []
 
@@ -77,9 +76,8 @@ def test_tiles_fill_in_one_by_one_with_the_quick_ones_first(user, monkeypatch):
             user.wait(lambda count=count: are_shown(count))
             turns.release()
         user.wait(lambda: are_shown(5) and "%" in view.disagreement.summary.text())
-        assert trained[0].value == "formula"  # which is refused
-        efforts = [each.effort for each in trained]
-        assert efforts == sorted(efforts)
+        refused, *others = (each.value for each in trained)
+        assert (refused, others) == ("formula", ["linear", "poly", "rbf", "sigmoid"])
         assert not any("cross-validated" in tile.summary.text() for tile in view.tiles)
     finally:
         turns.release(10)
