@@ -75,7 +75,7 @@ class PointsPanel(Panel):
         )
         self.classified = ClassifiedLine(self, results)
         links = holder(row(self.add, None, self.copy, self.copy_formula))
-        parts = (self.figures, self.table, self.case, links, self.classified)
+        parts = (self.classified, self.figures, self.table, self.case, links)
         self.setLayout(column(*parts, margin=10))
         leave_out(workspace, links, self.classified)
         for part in (self.figures, self.add, self.copy_formula):

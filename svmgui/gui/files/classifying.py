@@ -20,9 +20,11 @@ from svmgui.tables.rows import Unlabelled
 from svmgui.tables.words import has_own_names
 
 _RENAME = later("Give its columns the model's names.")
-_DRAWN = later("Its rows are on the plot, in their predicted classes.")
-_LISTED = later("Its rows are listed first in Points.")
-_SAVE = later("For a file of their predictions, click “Save the classified rows” in Points.")
+_DRAWN = later("Hollow marks show its rows, in their predicted classes.")
+_LISTED = later("Its rows are listed first in the Points tab.")
+_SAVE = later(
+    "For a file of their predictions, click “Save the classified rows” at the top of Points."
+)
 
 
 class Classifying(QObject):
