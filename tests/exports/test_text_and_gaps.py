@@ -100,7 +100,8 @@ def test_odd_text_stays_text(extension, tmp_path):
     values = np.array(ODD_VALUES * 8, object)
     y = np.arange(len(values)) % len(ODD_VALUES) % 3
     X = pd.DataFrame({ODD_NAMES[4]: values, ODD_NAMES[6]: np.arange(len(y)) % 7}, dtype=object)
-    svm = SVM().fit(X, y)
+    # One faint row disagrees, or the text would give the label away.
+    svm = SVM().fit(pd.concat([X, X[:1]]), [*y, 1], sample_weight=[1] * len(y) + [0.01])
     assert svm.score(X, y) == 1
     X.iloc[-3:, 0] = [None, np.nan, "a\0c"]
     check(svm, tmp_path / f"m{extension}", X)

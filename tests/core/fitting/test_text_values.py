@@ -20,6 +20,11 @@ def table(*value_counts):
     return X.assign(**{f"t{j}": pd.Categorical(each) for j, each in enumerate(codes)}), codes
 
 
+def parity(codes):
+    """Labels that follow the codes but for one row, or the column would give them away."""
+    return (codes + (np.arange(ROWS) == 0)) % 2
+
+
 def hits(X, y, rows=1000):
     return SVM(probability=False).fit(X[:rows], y[:rows]).predict(X[rows:]) == y[rows:]
 
@@ -35,7 +40,7 @@ def test_many_values_that_mean_nothing_cost_next_to_nothing():
 def test_many_values_can_decide_even_without_an_indicator_each(most, monkeypatch):
     monkeypatch.setattr(values, "MOST_INDICATORS", most)
     X, (codes,) = table(200)
-    assert hits(X, codes % 2).mean() > 0.97
+    assert hits(X, parity(codes)).mean() > 0.97
 
 
 def test_text_can_decide_only_together_with_a_number():
@@ -62,6 +67,6 @@ def test_principal_axes_ignore_the_classes():
     X, (codes,) = table(30)
     first, second = (
         SVM(axes="principal", probability=False).fit(X[:300], y[:300]).project(X)
-        for y in (codes % 2, np.arange(ROWS) % 2)
+        for y in (parity(codes), np.arange(ROWS) % 2)
     )
     assert first == pytest.approx(second)
