@@ -85,7 +85,7 @@ def test_a_project_may_come_on_standard_input_and_has_named_columns(run, monkeyp
     swapped = replace(document, X=document.X[:, ::-1], columns=("v", "u", "class"))
     assert piped(swapped, "predict m.json -").out == piped(document, "predict m.json -").out
     other = replace(document, columns=("v", "w", "class"))
-    assert "'u', 'v', but" in piped(other, "predict m.json -", status=1).err
+    assert "lack the model's columns 'u'." in piped(other, "predict m.json -", status=1).err
 
 
 @pytest.mark.parametrize(

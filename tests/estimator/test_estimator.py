@@ -138,7 +138,7 @@ def test_arrow_tables_sparse_matrices_and_string_dtypes():
 def test_other_columns_are_refused_if_the_model_has_names():
     other = pd.DataFrame(X, columns=["v", "w"])
     named = SVM().fit(pd.DataFrame(X, columns=["u", "v"]), y)
-    with pytest.raises(SvmguiError, match=r"'u', 'v', but .* 'v', 'w'"):
+    with pytest.raises(SvmguiError, match=r"lack .* 'u'\. They have 'v', 'w'"):
         named.predict(other)
     assert (named.predict(pd.DataFrame(X)) == named.predict(X)).all()
     for nameless in (X, pd.DataFrame(X), pd.DataFrame(X, columns=["x", "y"])):
