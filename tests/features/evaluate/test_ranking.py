@@ -102,5 +102,5 @@ def test_the_command_prints_the_ranking(tmp_path, capsys):
     flags = ["--label", "kind", "--features", *"abcd", "--axes", "learned"]
     assert main(["evaluate", str(tmp_path / "d.csv"), *flags]) == 0
     found, _ = ranked(document_with(X, y, axes="learned"))
-    first = capsys.readouterr().out.split("in percentage points.\n")[1].splitlines()[0]
+    first = capsys.readouterr().out.split("can hide each other.\n")[1].splitlines()[0]
     assert first.split() == ["b", *found.text(1).split()]
