@@ -38,11 +38,12 @@ def patience(seconds):
 
 
 def checked(check):
-    """A failure is reported at the end, so that a long run is not lost."""
+    """A failure is printed, and fails the run only at the end, so that a long run is not lost."""
     try:
         check()
     except AssertionError:
         FAILURES.append(traceback.format_exc())
+        print(FAILURES[-1], flush=True)
 
 
 def race_fits(title, drawn, **more):

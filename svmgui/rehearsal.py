@@ -45,8 +45,7 @@ def rehearse() -> None:
     picture = render(model, Viewport(-1.0, 4.0, 0.25, 0.25, 20, 20), Look(), inks, watch)
     stroke_lines(picture.pixels, [np.eye(2)], inks.ink, 1.0)
     platt = calibrate(data, model).platt
-    duels = with_axes(data, Settings(axes="duels"), Columns.of_numbers(data.X.shape[1]), watch)
-    train(duels, Settings()).predict(duels.X)
+    with_axes(data, Settings(axes="learned"), Columns.of_numbers(data.X.shape[1]), watch)
 
     for settings in _VARIANTS:
         variant = replace(train(data, settings), platt=platt)

@@ -7,8 +7,7 @@ from functools import cached_property
 
 import numpy as np
 
-from svmgui.core.kernels import Kernel
-from svmgui.core.machines import Machines, class_pairs, join
+from svmgui.core.machines import class_pairs, join
 from svmgui.core.model import Model
 from svmgui.core.plane import DuelPlanes
 from svmgui.core.projection import Projection, projection_of
@@ -19,8 +18,6 @@ from svmgui.core.sums.choice import machine_values
 from svmgui.core.sums.field import UNSURE, check_finite
 from svmgui.runtime.arrays import Floats, Ints, Labels
 from svmgui.runtime.blas import single_threaded
-from svmgui.runtime.compiled import compiled
-from svmgui.runtime.simd import add_multiple
 from svmgui.runtime.watch import Watch
 
 _VALUES_IN_A_BATCH = 2**20
@@ -129,20 +126,11 @@ class Tournament(Model):
         """Return the f of some machines, given the projection onto just their planes."""
         watch.check()
         places = check_finite(projection.apply(X))
-        return check_finite(_on_own_planes(self.kernel, self.machines, which, places, watch.stop))
-
-
-@compiled
-def _on_own_planes(
-    kernel: Kernel, machines: Machines, which: Ints, places: Floats, stop: Ints
-) -> Floats:
-    """Return the f of each of the machines `which`, at its own two rows of `places`."""
-    values = np.zeros((len(which), places.shape[1]))
-    for k in range(len(which)):
-        x1, x2 = places[2 * k], places[2 * k + 1]
-        f = machine_values(kernel, machines, which[k : k + 1], x1, x2, stop)
-        add_multiple(1.0, f[0], values[k])
-    return values
+        values = [
+            machine_values(self.kernel, self.machines, one, x1, x2, watch.stop)
+            for one, x1, x2 in zip(which[:, None], places[0::2], places[1::2], strict=True)
+        ]
+        return check_finite(np.concatenate(values))
 
 
 def tournament_of(

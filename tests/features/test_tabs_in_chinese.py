@@ -56,7 +56,7 @@ def test_the_report_on_mixed_axes_has_no_english(chinese, user):
     )
     text = " ".join(texts_in(sections))
     assert tr("learned axis 1") in text
-    own = " ".join(info.name for info in user.document.classes)
+    own = " ".join([*user.document.class_names, *user.document.feature_names])
     assert set(re.findall("[a-z]{4,}", text)) <= set(re.findall("[a-z]{4,}", own))
 
 

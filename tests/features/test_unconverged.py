@@ -85,6 +85,7 @@ def test_a_comparison_says_so_if_only_a_fold_fails(monkeypatch):
 @pytest.mark.parametrize("tab", ["Evaluate", "Tune"])
 def test_a_tab_says_so(user, monkeypatch, tab):
     give_up(monkeypatch)
+    user.workspace.edit(lambda document: document.with_settings(C=3))  # or old folds might serve
     panel = user.tab(tab)
     user.wait()
     assert any("did not converge" in each.text() for each in panel.findChildren(QLabel))

@@ -152,7 +152,8 @@ def column_rows(
     if fold:
         heading = tr("Why {first} lost to {second} when held out", first=one, second=other)
     rows = [Row(partial(draw, *term)) for term in terms]
-    return [heading_row((0, heading)), *rows, Row(draw_total, 26, _sides(duel, fit.infos))]
+    top = heading_row((0, heading), has_names=True)
+    return [top, *rows, Row(draw_total, 26, _sides(duel, fit.infos))]
 
 
 def _name_and_cell(inputs: Columns, column: int, value: float) -> tuple[str, str]:

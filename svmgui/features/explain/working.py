@@ -107,14 +107,14 @@ def draw_rows(
         top += row.height
 
 
-def heading_row(*titles: tuple[float, str]) -> Row:
+def heading_row(*titles: tuple[float, str], has_names: bool = False) -> Row:
     """Each title comes with its place, as a share of the width. At 1 it ends at the right edge."""
 
     def draw(pen: Pen) -> None:
         pen.restyle(0.86, bold=True)
         pen.painter.translate(0, 5)
         for place, title in titles:
-            text = capitals(title)
+            text = title if has_names else capitals(title)  # a user's names keep their case
             pen.text(place * pen.width, text, pen.theme.muted, right=place == 1, room=pen.width)
 
     return Row(draw, 32)

@@ -126,7 +126,7 @@ def test_every_way_of_summing_kernels_agrees_with_the_plain_sum(kernel, sources,
         random.normal(0, 2, (points, 2)),
         random.normal(size=sources),
     )
-    svm = SVM(kernel=kernel, gamma=gamma, coef0=-0.7, degree=4)
+    svm = SVM(kernel=kernel, gamma=gamma, coef0=-0.7, degree=4, axes="columns")
     matrix, total = gram(svm, B, A), np.ones(points)
     own = Settings(**svm.get_params()).build_kernel()
     add_kernel_sum(own, Sources(*A.T.copy(), coef), *B.T.copy(), total, np.zeros(1, np.int64))
