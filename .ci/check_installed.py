@@ -42,4 +42,5 @@ switch_language("en")
 assert main(["slides", "exercises", "-o", "slides.pdf", "--language", "zh"]) == 0
 assert main(["train", "penguins", "-o", "penguins.json"]) == 0
 assert svmgui.load_model("penguins.json").predict([[47, 14]])[0] == "Gentoo"
+assert main(["export", "penguins.json", "-o", "penguins.html"]) == 0
 print("The installed svmgui works.")

@@ -13,6 +13,7 @@ from pathlib import Path
 ROOT = Path(__file__).resolve().parents[1]
 PYTHON = ROOT / ".venv" / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
 TEST_PACKAGES = ["xvfb", "xauth", "libsvm-tools"]
+TEST_PROGRAMS = {"node": "nodejs", "chromium": "chromium"}  # each with its package
 CHINESE_FONT = "fonts-wqy-microhei"  # a small one, for the tests
 
 
@@ -60,6 +61,7 @@ def main(arguments):
         packages.append("python3-venv")
     if testing:
         packages += TEST_PACKAGES
+        packages += [package for name, package in TEST_PROGRAMS.items() if not shutil.which(name)]
     if testing and not has_chinese_font():
         packages.append(CHINESE_FONT)
     try:

@@ -163,9 +163,15 @@ def flag_of(setting: str) -> str:
 
 
 def model_output_flag(*, required: bool) -> Flags:
-    """Declare -o, for a command that writes a model."""
-    text = "the extension picks the format: .json, .py, .onnx or .model (LIBSVM)"
-    return flag("-o", "--output", required=required, metavar="MODEL", help=text)
+    """Declare -o and --no-points, for a command that writes a model."""
+
+    def add(parser: ArgumentParser) -> None:
+        text = "the extension picks the format: .json, .html, .py, .js, .onnx or .model (LIBSVM)"
+        parser.add_argument("-o", "--output", required=required, metavar="MODEL", help=text)
+        text = "leave the training points out of the picture in a .html page"
+        parser.add_argument("--no-points", dest="points", action="store_false", help=text)
+
+    return add
 
 
 def language_flag(parser: ArgumentParser) -> None:

@@ -18,11 +18,11 @@ from svmgui.cli.arguments import (
 )
 from svmgui.cli.data import by_flag, check_has_points, read_data
 from svmgui.cli.output import note, watched, write
+from svmgui.document import exporting
 from svmgui.document import samples as bundled
 from svmgui.document.fit import fit_document
 from svmgui.document.look import VIEWS, Look, is_solution_hidden
 from svmgui.document.rows import points_csv
-from svmgui.exports.formats import export_model
 from svmgui.exports.model_file import read_model
 from svmgui.features import named_project
 from svmgui.plot.display import check_qt
@@ -123,7 +123,7 @@ def plot(arguments: Namespace) -> None:
 @command(model_flag, model_output_flag(required=True))
 def export(arguments: Namespace) -> None:
     """Write a model file in another format."""
-    note(export_model(read_model(arguments.model), arguments.output))
+    note(exporting.export(read_model(arguments.model), arguments.output, points=arguments.points))
 
 
 @command(

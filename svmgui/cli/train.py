@@ -25,6 +25,7 @@ from svmgui.core.fitting.threshold import unsupported_aim
 from svmgui.core.fitting.training import problem_of
 from svmgui.core.plane import AXES, Plane
 from svmgui.document.duels import duels_of
+from svmgui.document.exporting import export
 from svmgui.document.fit import Fit, fit_document
 from svmgui.document.review import (
     Figures,
@@ -37,7 +38,7 @@ from svmgui.document.review import (
     shift_note,
 )
 from svmgui.evaluation.validation import Validation, cross_validate, verdict_on
-from svmgui.exports.formats import export_model, refusal
+from svmgui.exports.formats import refusal
 from svmgui.runtime.errors import SvmguiError
 from svmgui.runtime.watch import Watch
 
@@ -70,8 +71,8 @@ def train(arguments: Namespace) -> None:
     with watched() as watch:
         fit = fit_document(document, watch)
         fit = fit.calibrated(watch) if settings.probability and output else fit
-        notes = export_model(fit.model, output) if output else []
         validation, verdict = _validated(fit, arguments, watch)
+        notes = export(fit, output, watch, validation, points=arguments.points) if output else []
         lines = [*_model_lines(fit, watch), *_threshold_lines(fit), ("cross-validated", verdict)]
         if validation:
             lines += _figures_lines(fit, fold_figures(document, validation), "cross-validated")

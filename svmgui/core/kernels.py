@@ -49,6 +49,7 @@ class KernelInfo(NamedTuple):
     # The distance within which f cannot bend much, given the farthest support vector's distance
     # from the origin. 0 for a kernel that is not smooth, which turns the grids' shortcuts off.
     smoothness: Callable[[Kernel, float], float]
+    expression: str = ""  # K as a typed formula, from which the exports write their code
     tuned: str | None = "gamma"  # the parameter that a search varies beside C
     is_linear: bool = False  # f = w . x + b
     is_local: bool = False  # K is a bump round each point, so f can take any shape
@@ -71,6 +72,7 @@ KERNELS = {
         parameters=(),
         build=lambda: Kernel(POLYNOMIAL),
         smoothness=_polynomial_smoothness,
+        expression="dot(x, z)",
         tuned=None,
         is_linear=True,
         libsvm_name="linear",
@@ -81,6 +83,7 @@ KERNELS = {
         parameters=("gamma", "degree", "coef0"),
         build=lambda gamma, degree, coef0: Kernel(POLYNOMIAL, gamma, coef0, degree, coef0 >= 0),
         smoothness=_polynomial_smoothness,
+        expression="(gamma * dot(x, z) + coef0)^degree",
         tuned="degree",
         libsvm_name="polynomial",
     ),
@@ -90,6 +93,7 @@ KERNELS = {
         parameters=("gamma",),
         build=lambda gamma: Kernel(GAUSSIAN, gamma),
         smoothness=lambda kernel, radius: 1 / math.sqrt(kernel.gamma),
+        expression="exp(-gamma * dot(x - z, x - z))",
         is_local=True,
         libsvm_name="rbf",
     ),
@@ -99,6 +103,7 @@ KERNELS = {
         parameters=("gamma", "coef0"),
         build=lambda gamma, coef0: Kernel(SIGMOID, gamma, coef0, definite=False),
         smoothness=lambda kernel, radius: 2 / (kernel.gamma * radius),
+        expression="tanh(gamma * dot(x, z) + coef0)",
         libsvm_name="sigmoid",
     ),
     "formula": KernelInfo(

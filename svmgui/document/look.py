@@ -63,6 +63,7 @@ class Look(NamedTuple):
     # followed through the duels. Rows to classify are numbered on from the last point.
     duel: Duel | None = None
     row: int | None = None
+    points: bool = True  # False keeps them out of a picture that is to be passed on
 
     def plain(self) -> "Look":
         """Return the look of the whole model's regions alone, for a small plot among others."""

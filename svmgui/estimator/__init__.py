@@ -261,11 +261,14 @@ class SVM:
         page = page_of(preset, mm, font_size, title, limits, key, grey)
         return NotebookFigure(self._model, rows, view, size, page)
 
-    def save(self, path: str | PathLike[str]) -> list[str]:
-        """Write .json, .onnx, .py or .model (LIBSVM). Returns notes on how to use the file."""
-        from svmgui.exports.formats import export_model
+    def save(self, path: str | PathLike[str], *, points: bool = True) -> list[str]:
+        """Write .json, .html, .py, .js, .onnx or .model (LIBSVM), and return notes on the file.
 
-        return export_model(self._model, path)
+        `points=False` leaves the support vectors out of the picture in a .html page.
+        """
+        from svmgui.document.exporting import export
+
+        return export(self._model, path, points=points)
 
     # What a fit has found.
 

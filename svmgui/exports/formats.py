@@ -14,10 +14,13 @@ if TYPE_CHECKING:
     from svmgui.core.model import Model
     from svmgui.core.plane import Plane
 
+PAGE = ".html"  # `document/exporting.py` writes it, since it needs a picture
 # How each format is offered to the user: its name, and a line on what it is for.
 MODEL_FORMATS = {
     ".json": (later("svmgui model"), later("The whole model, to open again in svmgui.")),
+    PAGE: (later("Web page"), later("One file that shows the model and predicts, in any browser.")),
     ".py": (later("Python module"), later("Readable code that predicts with Python alone.")),
+    ".js": (later("JavaScript module"), later("Readable code for a browser or Node.")),
     ".onnx": ("ONNX", later("For ONNX Runtime, from C++, C#, Java or Python.")),
     ".model": ("LIBSVM", later("For svm-predict and programs built on LIBSVM.")),
 }
@@ -26,7 +29,7 @@ _TOO_LARGE = later("This model's file is larger than the limit of {limit} MB.")
 
 def refusal(settings: Settings, class_count: int, extension: str) -> str | None:
     """Say why this format cannot express such a model exactly, or return None if it can."""
-    if extension.lower() not in MODEL_FORMATS:
+    if extension.lower() not in (*MODEL_FORMATS, ".mjs"):
         known = ", ".join(MODEL_FORMATS)
         return tr("A model's file name must end in one of {known}.", known=known)
     if extension.lower() != ".model":
@@ -62,6 +65,20 @@ def privacy_note(plane: "Plane | None") -> str:
     )
 
 
+def points_note(count: int | None, are_shown: bool) -> str:
+    """Say which training points a page gives away. With no `count`, only the model is at hand."""
+    if not are_shown:
+        return tr("The picture shows no points, but the model holds its support vectors' places.")
+    if count is None:
+        return tr("The picture shows the support vectors, which are training points.")
+    return tr("The picture shows all {count:,} training points, but no test point.", count=count)
+
+
+def sharing_notes(model: "Model") -> list[str]:
+    """Return what anyone who passes the model on should know."""
+    return [*model.cautions(), *filter(None, [privacy_note(model.plane)])]
+
+
 def files_written(path: str | PathLike[str]) -> list[Path]:
     """List all that an export to this path may replace. LIBSVM's model has two files beside it."""
     endings = (".range", ".labels.csv") if Path(path).suffix.lower() == ".model" else ()
@@ -73,9 +90,7 @@ def export_model(model: "Model", path: str | PathLike[str]) -> list[str]:
     path = Path(path)
     if reason := refusal(model.settings, len(model.classes), path.suffix):
         raise SvmguiError(reason)
-    model, notes = model.trimmed(), model.cautions()
-    if note := privacy_note(model.plane):
-        notes.append(note)
+    model, notes = model.trimmed(), sharing_notes(model)
     match path.suffix.lower():
         case ".json":
             from svmgui.exports.model_file import model_text
@@ -85,9 +100,13 @@ def export_model(model: "Model", path: str | PathLike[str]) -> list[str]:
             write_atomically(path, data)
             return notes
         case ".py":
-            from svmgui.exports.python_module import module_text
+            from svmgui.exports import python_module
 
-            write_atomically(path, module_text(model))
+            write_atomically(path, python_module.module_text(model))
+        case ".js" | ".mjs":
+            from svmgui.exports import javascript_module
+
+            write_atomically(path, javascript_module.module_text(model))
         case ".onnx":
             from svmgui.exports.onnx_model import onnx_bytes
 

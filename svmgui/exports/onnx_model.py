@@ -13,7 +13,6 @@ from onnx import NodeProto, TensorProto, helper, numpy_helper
 
 from svmgui.core.columns import UNSEEN
 from svmgui.core.coupling import LEAST_PROBABILITY
-from svmgui.core.formula import parse
 from svmgui.core.machines import class_pairs
 from svmgui.core.model import Model
 from svmgui.core.projection import Projection, projection_of
@@ -21,6 +20,7 @@ from svmgui.core.scaling import Scaling
 from svmgui.core.settings import Settings
 from svmgui.core.strategies import HIGHEST, LAST_STANDING, MOST_VOTES, NOBODY, SECOND, Rule
 from svmgui.core.tournament import Tournament
+from svmgui.exports.expression import kernel_steps
 from svmgui.exports.terms import by_plane, machine_terms
 from svmgui.runtime.arrays import Floats, Ints
 
@@ -29,7 +29,7 @@ _OPSETS, _IR_VERSION = {"": 17, _ML: 2}, 8
 _INPUT_TYPES = {"X": TensorProto.DOUBLE, "text": TensorProto.STRING}
 _FAULT = "A point is NaN, infinite or too far from the data"
 
-_OPERATORS = {"+": "Add", "-": "Sub", "*": "Mul", "/": "Div", "^": "Pow", "negate": "Neg"}
+_OPERATORS = {"+": "Add", "-": "Sub", "*": "Mul", "/": "Div", "negate": "Neg"}
 
 
 class _Graph:
@@ -202,52 +202,29 @@ def _values_of_duels(graph: _Graph, model: Tournament) -> str:
 
 def _kernel(graph: _Graph, settings: Settings, scaled: str, vectors: str) -> str:
     """Add the (n, vectors) values of the kernel, for (n, 2) points and (2, vectors) vectors."""
-
-    def affine() -> str:
-        # onnxruntime would fuse a product by a lone gamma into the MatMul, as a float32.
-        stretched = graph("Mul", vectors, np.full((2, 1), settings.gamma))
-        return graph("Add", graph("MatMul", scaled, stretched), settings.coef0)
-
-    match settings.kernel:
-        case "linear":
-            return graph("MatMul", scaled, vectors)
-        case "poly":
-            return graph("Pow", affine(), float(settings.degree))
-        case "sigmoid":
-            return graph("Tanh", affine())
-        case "rbf":  # from differences: |a|² - 2ab + |b|² cancels when the data sit at an offset
-            given = _coordinates(graph, scaled, vectors)
-            gaps = (graph("Sub", given[f"x{axis}"], given[f"z{axis}"]) for axis in (1, 2))
-            squared = graph("Add", *(graph("Mul", gap, gap) for gap in gaps))
-            return graph("Exp", graph("Mul", squared, -settings.gamma))
-        case "formula":
-            return _formula(graph, settings, scaled, vectors)
-    raise NotImplementedError(settings.kernel)
-
-
-def _coordinates(graph: _Graph, scaled: str, vectors: str) -> dict[str, str]:
-    """Add the points' x1 and x2 as columns, and the vectors' z1 and z2 as rows."""
+    # The points' coordinates are columns and the vectors' are rows, so together they broadcast.
     given = {f"x{axis + 1}": graph("Gather", scaled, [axis], axis=1) for axis in (0, 1)}
-    return given | {f"z{axis + 1}": graph("Gather", vectors, [axis], axis=0) for axis in (0, 1)}
-
-
-def _formula(graph: _Graph, settings: Settings, scaled: str, vectors: str) -> str:
-    # Every value has the full shape, so that onnxruntime finds no scalar to fuse as a float32.
-    zeros = graph("MatMul", scaled, graph("Sub", vectors, vectors))
-    given = _coordinates(graph, scaled, vectors)
+    given |= {f"z{axis + 1}": graph("Gather", vectors, [axis], axis=0) for axis in (0, 1)}
+    zeros, steps = graph("Sub", given["x1"], given["x1"]), kernel_steps(settings)
+    numbers: dict[int, float] = {}
     results: list[str] = []
-    for step in parse(settings.formula):
-        inputs = [results[earlier] for earlier in step.inputs]
+    for place, step in enumerate(steps):
+        inputs: list[Any] = [results[earlier] for earlier in step.inputs]
         if step.operation == "cos":  # older runtimes have it for float32 alone
             results.append(graph("Sin", graph("Add", *inputs, np.pi / 2)))
+        elif step.operation == "^":  # much quicker with a lone exponent
+            results.append(graph("Pow", inputs[0], numbers.get(step.inputs[1], inputs[1])))
         elif inputs:
             results.append(graph(_OPERATORS.get(step.operation, step.operation.title()), *inputs))
         elif step.operation in given:
-            results.append(graph("Add", zeros, given[step.operation]))
-        else:
+            results.append(given[step.operation])
+        else:  # onnxruntime would fuse a product by a lone number into a MatMul, as a float32
             value = step.value if step.operation == "number" else getattr(settings, step.operation)
-            results.append(graph("Add", zeros, float(value)))
-    return results[-1]
+            numbers[place] = float(value)
+            results.append(graph("Add", zeros, numbers[place]))
+    if any(step.operation in given for step in steps):  # being symmetric, K then has x and z
+        return results[-1]
+    return graph("Add", results[-1], graph("Sub", given["z1"], given["z1"]))
 
 
 def _scores(graph: _Graph, rule: Rule, values: str) -> str:

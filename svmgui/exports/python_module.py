@@ -7,16 +7,12 @@ from collections.abc import Iterable, Iterator, Mapping
 from textwrap import indent
 from typing import Any
 
-import numpy as np
-
 from svmgui.core.coupling import LEAST_PROBABILITY
-from svmgui.core.formula import COORDINATES, PARAMETERS, parse
 from svmgui.core.machines import class_pairs
 from svmgui.core.model import Model
-from svmgui.core.plane import Plane, pair_plane
-from svmgui.core.settings import Settings
 from svmgui.core.strategies import HIGHEST, LAST_STANDING, MOST_VOTES, NOBODY, SECOND
-from svmgui.exports.terms import by_plane, machine_terms
+from svmgui.exports.expression import PYTHON, kernel_lines
+from svmgui.exports.terms import ABOUT_PLANES, by_plane, plane_of, plane_table, value_codes
 
 _INDENT = " " * 4
 
@@ -51,8 +47,11 @@ def machine_values(point):
     if len(known) < len(USED) and not TAKES_GAPS:
         raise ValueError("A point is not finite: it has a gap in a column that is on an axis.")
     for plane in PLANES:
-        x, y = place(known, plane)
-        row = [kernel(u, v, x, y) for u, v in plane["vectors"]]
+        x1, x2 = place(known, plane)
+        try:
+            row = [kernel(x1, x2, z1, z2) for z1, z2 in plane["vectors"]]
+        except ArithmeticError:
+            finite(math.inf)
         for bias, terms in plane["machines"]:
             f = bias + sum(coefficient * row[vector] for vector, coefficient in terms.items())
             values.append(finite(f))
@@ -109,36 +108,9 @@ def finite(value):
     return value
 
 
-def kernel(u, v, x, y):
+def kernel(x1, x2, z1, z2):
     {kernel}
 '''
-
-_ON_PLANES = """\
-All the machines share one plane, or each has its own. In order, there is one for each of {owners}.
-  columns:   for each, whether its logarithm is used, its centre, and its weight on both axes
-  steps:     for a text column, what each of its VALUES adds on both axes
-  vectors:   in scaled units, which are (place - mean) / scale
-  machines:  (bias, {{index into vectors: coefficient}})"""
-
-_KERNELS = {
-    "linear": "u * x + v * y",
-    "poly": "math.prod([GAMMA * (u * x + v * y) + COEF0] * DEGREE)",
-    "rbf": "math.exp(-GAMMA * ((x - u) * (x - u) + (y - v) * (y - v)))",
-    "sigmoid": "math.tanh(GAMMA * (u * x + v * y) + COEF0)",
-}
-
-_STEPS = {
-    "number": "{value!r}",
-    **{name: name for name in COORDINATES},
-    **{name: name.upper() for name in PARAMETERS},
-    **{sign: f"{{}} {sign} {{}}" for sign in "+-*/"},
-    **{name: f"math.{name}({{}})" for name in ("exp", "log", "sqrt", "sin", "cos", "tanh")},
-    "^": "math.pow({}, {})",
-    "min": "min({}, {})",
-    "max": "max({}, {})",
-    "abs": "abs({})",
-    "negate": "-{}",
-}
 
 _LARGEST = '''
 def decide(values):
@@ -215,7 +187,7 @@ def module_text(model: Model) -> str:
     parts = [
         _HEAD.format(model.settings, cost=f"C = {C:g}" if nu is None else f"nu = {nu:g}"),
         _constants(model),
-        _PREDICT.format(kernel=_kernel(model.settings)),
+        _PREDICT.format(kernel="\n    ".join(kernel_lines(model.settings, PYTHON))),
         _decision(model),
         _probabilities(model),
         "",
@@ -224,23 +196,12 @@ def module_text(model: Model) -> str:
     return "\n".join(parts)
 
 
-def _kernel(settings: Settings) -> str:
-    """Write the body of the module's function `kernel`."""
-    if settings.kernel != "formula":
-        return f"return {_KERNELS[settings.kernel]}"
-    lines = ["x1, x2, z1, z2 = x, y, u, v"]
-    for number, step in enumerate(steps := parse(settings.formula)):
-        inputs = [f"t{earlier}" for earlier in step.inputs]
-        lines.append(f"t{number} = {_STEPS[step.operation].format(*inputs, value=step.value)}")
-    return "\n    ".join([*lines, f"return t{len(steps) - 1}"])
-
-
 def _constants(model: Model) -> str:
     values = {
         "classes": model.classes.tolist(),
         "columns": model.features,
         "width": model.width,
-        "takes_gaps": _plane_of(model).is_mixed,
+        "takes_gaps": plane_of(model).is_mixed,
         **model.settings.kernel_parameters,
     }
     text = "".join(f"{name.upper()} = {value!r}\n" for name, value in values.items())
@@ -268,9 +229,9 @@ def _probabilities(model: Model) -> str:
 
 
 def _tables(model: Model) -> Iterator[str]:
-    used = _plane_of(model).used.tolist()
+    used = plane_of(model).used.tolist()
     yield _table("USED", "The columns that count. The others may hold anything.", _lines(used, 16))
-    codes = {column: model.inputs.codes(column) for column in used if column in model.inputs.text}
+    codes = value_codes(model)
     yield f"# For each text column in USED, the index of each value.\nVALUES = {_dict(codes)}\n"
     pairs = _lines(map(tuple, class_pairs(len(model.classes)).tolist()), 8)
     yield _table("PAIRS", "Indices into CLASSES. A duel above 0 favours the first.", pairs)
@@ -281,36 +242,21 @@ def _tables(model: Model) -> Iterator[str]:
         platt = _lines(map(tuple, model.platt.tolist()), 2)
         yield _table("PLATT", "The slope and offset of each pair's sigmoid.", platt)
     planes = [_plane_text(part) for part in by_plane(model)]
-    comment = _ON_PLANES.format(owners="PAIRS" if model.pairwise else "CLASSES")
-    yield _table("PLANES", comment, "".join(planes))
+    yield _table("PLANES", ABOUT_PLANES, "".join(planes))
     if len(planes) == 1:
         yield 'PLANE = PLANES[0]["columns"]\n'
 
 
-def _plane_of(model: Model) -> Plane:
-    return model.plane or pair_plane("columns", model.inputs, (0, 1))
-
-
 def _plane_text(model: Model) -> str:
     """Write the entry in PLANES of a model on one plane."""
-    plane = _plane_of(model)
-    is_log = [column in plane.inputs.log for column in range(model.width)]
-    columns = zip(is_log, plane.centre.tolist(), *plane.weights.T.tolist(), strict=True)
-    steps = {column: np.nan_to_num(own).tolist() for column, own in plane.steps.items()}
-    terms, biases = machine_terms(model), model.machines.bias.tolist()
-    machines: list[tuple[float, dict[int, float]]] = [(bias, {}) for bias in biases]
-    for owner, vector, coef in zip(
-        terms.owner.tolist(), terms.vector.tolist(), terms.coef.tolist(), strict=True
-    ):
-        machines[owner][1][vector] = coef
-    mean, scale = (tuple(map(float, pair)) for pair in model.scaling)
+    table = plane_table(model)
     entries = {
-        "columns": _list(_lines(columns, 1)),
-        "steps": _dict(steps),
-        "mean": mean,
-        "scale": scale,
-        "vectors": _list(_lines(map(tuple, terms.vectors.tolist()), 2)),
-        "machines": _list(_lines(machines, 1)),
+        "columns": _list(_lines(table.columns, 1)),
+        "steps": _dict(table.steps),
+        "mean": table.mean,
+        "scale": table.scale,
+        "vectors": _list(_lines(table.vectors, 2)),
+        "machines": _list(_lines(table.machines, 1)),
     }
     return f"{_dict(entries)},\n"
 

@@ -1,4 +1,4 @@
-"""The machines' sums as tables: each distinct vector once, and a sparse matrix of coefficients."""
+"""A model as the tables that the exports write: its planes, and its machines' sums."""
 
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -7,6 +7,7 @@ import numpy as np
 
 from svmgui.core.machines import Sources
 from svmgui.core.model import Model
+from svmgui.core.plane import Plane, pair_plane
 from svmgui.core.tournament import Tournament
 from svmgui.runtime.arrays import Floats, Ints
 
@@ -45,3 +46,49 @@ def machine_terms(model: Model) -> Terms:
         along, up = np.eye(2)
         sums = [Sources(along, up, np.array([coef @ x, coef @ y])) for x, y, coef in sums]
     return merge_terms(sums)
+
+
+ABOUT_PLANES = """\
+All the machines share one plane, or each has its own. In order, there is a machine for each of
+PAIRS, or for each of CLASSES if the largest f wins.
+  columns:   for each, whether its logarithm is used, its centre, and its weight on both axes
+  steps:     for a text column, what each of its VALUES adds on both axes
+  vectors:   in scaled units, which are (place - mean) / scale
+  machines:  for each, its bias, and its terms: an index into vectors, with a coefficient"""
+
+
+class PlaneTable(NamedTuple):
+    """A model on one plane, as the plain data that ABOUT_PLANES describes."""
+
+    columns: list[tuple[bool, float, float, float]]
+    steps: dict[int, list[list[float]]]
+    mean: tuple[float, ...]
+    scale: tuple[float, ...]
+    vectors: list[tuple[float, ...]]
+    machines: list[tuple[float, dict[int, float]]]
+
+
+def plane_of(model: Model) -> Plane:
+    """Return the model's plane. Two plain columns have one too, for this purpose."""
+    return model.plane or pair_plane("columns", model.inputs, (0, 1))
+
+
+def plane_table(model: Model) -> PlaneTable:
+    """Return the table of a model that is on one plane."""
+    plane, terms = plane_of(model), machine_terms(model)
+    is_log = [column in plane.inputs.log for column in range(model.width)]
+    columns = list(zip(is_log, plane.centre.tolist(), *plane.weights.T.tolist(), strict=True))
+    steps = {column: np.nan_to_num(own).tolist() for column, own in plane.steps.items()}
+    machines: list[tuple[float, dict[int, float]]] = [(b, {}) for b in model.machines.bias.tolist()]
+    for owner, vector, coef in zip(
+        terms.owner.tolist(), terms.vector.tolist(), terms.coef.tolist(), strict=True
+    ):
+        machines[owner][1][vector] = coef
+    mean, scale = (tuple(map(float, pair)) for pair in model.scaling)
+    return PlaneTable(columns, steps, mean, scale, [*map(tuple, terms.vectors.tolist())], machines)
+
+
+def value_codes(model: Model) -> dict[int, dict[str, int]]:
+    """Return the index of each value, for each text column that the model uses."""
+    used = plane_of(model).used
+    return {column: model.inputs.codes(column) for column in model.inputs.text if column in used}

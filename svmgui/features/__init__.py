@@ -77,6 +77,9 @@ DRAWINGS = {"compare": "compare.picture:comparison_drawing"}
 TRIANGLE = "duels.view:TriangleView"
 TRIANGLE_DRAWING = "duels.picture:triangle_drawing"
 
+# The function that writes a model as a web page. See `document.exporting`.
+WEB_PAGE = "page.writing:write_page"
+
 # The functions that are given each new `Window`, to add their parts and commands in this order.
 WINDOW_PARTS = (
     "theory.your_line:join",

@@ -124,7 +124,8 @@ class Figure:
         if overlay:
             overlay.draw_behind(painter, self._radius, ratio)
         taken = self._draw_geometry(painter, pixels)
-        self._draw_points(painter, ratio)
+        if not self.backdrop or self.backdrop.order.look.points:
+            self._draw_points(painter, ratio)
         self._draw_unlabelled(painter, ratio)
         self._draw_pair(painter, ratio)
         if self.dress != "bare" and self.backdrop and self.backdrop.order.look.arrows:

@@ -166,7 +166,7 @@ def scene_of(
         boundary = picture.lines.get(("boundary", ink), [])
         name = threshold_aim(model.settings)
         picture.captions.extend(line_caption(name, boundary, picture.viewport, ratio))
-    marks = _shown_marks(fit, model, own, watch) if marked else Marks()
+    marks = _shown_marks(fit, model, own, watch) if marked and look.points else Marks()
     if line:
         bare = _bare_paper(picture.viewport, paper)
         picture = replace(picture, pixels=bare.pixels, colours=bare.colours)

@@ -15,7 +15,10 @@ from svmgui.runtime.arrays import Labels
 from svmgui.runtime.language import joined_names, refused, tr
 
 # "-" and "none" are absent on purpose: people name classes so.
-_MISSING = re.compile(r"|\?|NA|<NA>|NULL|null|(?i:n/a|#n/a|#nv)|NaN|nan|#[A-Z/0]+[!?]")
+MISSING = (
+    r"|\?|NA|<NA>|NULL|null|#?[Nn]/[Aa]|#[Nn][Vv]|NaN|nan|#[A-Z/0]+[!?]"  # a page reads it too
+)
+_MISSING = re.compile(MISSING)
 _NUMERAL = re.compile(r"[-+−]?(\d+\.?\d*|\.\d+|\d+,(?!\d{3}$)\d+)([eE][-+]?\d{1,3})?")
 _INVISIBLE = re.compile("\x1b\\[[0-9;]*m|[\0\x1a\u200b\ufeff\ud800-\udfff]")
 _GENOTYPE = re.compile(r"(?i)(([a-z])\2)+")  # AA and Aa differ.

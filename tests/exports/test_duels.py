@@ -13,10 +13,10 @@ from svmgui import SVM, SvmguiError, load_model
 from svmgui.core.kernels import KERNELS
 from svmgui.exports.formats import export_model
 from svmgui.exports.model_file import model_text, parse_model
-from tests.exports.test_exports import check_export, run_onnx, run_python
+from tests.exports.test_exports import check_export, run_node, run_onnx, run_python
 from tests.exports.test_model_file import edited
 
-RUNTIMES = [".py", ".onnx"]
+RUNTIMES = [".py", ".mjs", ".onnx"]
 RULES = [{}, {"tie_break": "score"}, {"strategy": "eliminate"}, {"strategy": "dag"}]
 
 
@@ -76,7 +76,8 @@ def test_duels_that_are_their_bias_alone(extension, kernel, flat, tmp_path):
 def test_a_row_with_no_place_is_refused(extension, tmp_path):
     export_model(fitted(kernel="sigmoid")._model, path := tmp_path / f"m{extension}")
     with pytest.raises(Exception) as failure:
-        {".py": run_python, ".onnx": run_onnx}[extension](path, np.array([[np.inf, 1, 1, 1]]))
+        runners = {".py": run_python, ".mjs": run_node, ".onnx": run_onnx}
+        runners[extension](path, np.array([[np.inf, 1, 1, 1]]))
     assert "A point is " in getattr(failure.value, "stderr", str(failure.value))
 
 

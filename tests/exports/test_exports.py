@@ -18,10 +18,11 @@ from svmgui import SVM, SvmguiError
 from svmgui.core.kernels import KERNELS
 from svmgui.core.settings import Settings
 from svmgui.core.strategies import STRATEGIES
+from svmgui.document.exporting import export
 from svmgui.exports.formats import MODEL_FORMATS, export_model, refusal
 from svmgui.exports.rows import libsvm_text
 
-RUNTIMES = [".py", ".onnx", ".model"]
+RUNTIMES = [".py", ".mjs", ".onnx", ".model"]
 ODD_NAMES = ["=1+1", "<b>x</b>", 'a"b,c', "好瓜", "'''\"\"\"", "back\\slash\\", "two\nlines", "{0}"]
 RUN_MODULE = """
 import json, runpy, sys
@@ -31,6 +32,14 @@ try:
 except ValueError:
     probabilities = None
 json.dump([module["predict"](points), probabilities], sys.stdout)
+"""
+RUN_IN_NODE = """
+import { readFileSync } from "node:fs";
+const module = await import(process.argv[1]);
+const rows = (0, eval)(readFileSync(0, "utf8"));  // unlike JSON, this takes NaN and Infinity
+let probabilities = null;
+try { probabilities = module.predictProba(rows); } catch {}
+console.log(JSON.stringify([module.predict(rows), probabilities]));
 """
 
 
@@ -58,6 +67,13 @@ def run_python(path, X):
     return json.loads(
         run(sys.executable, "-I", "-S", "-c", RUN_MODULE, path, input=json.dumps(X.tolist()))
     )
+
+
+def run_node(path, X):
+    if not shutil.which("node") and "CI" not in os.environ:
+        pytest.skip("Node is not installed")
+    command = "node", "--input-type=module", "-e", RUN_IN_NODE, path.as_uri()
+    return json.loads(run(*command, input=json.dumps(X.tolist()), encoding="utf-8"))
 
 
 def run_onnx(path, X):
@@ -89,12 +105,13 @@ def run_libsvm(path, X):
 def check_export(model, path, X=None, labels=None):
     X = probes(model) if X is None else X
     export_model(model, path)
-    runner = {".py": run_python, ".onnx": run_onnx, ".model": run_libsvm}[path.suffix]
-    found, probabilities = runner(path, X)
+    runner = {".py": run_python, ".mjs": run_node, ".onnx": run_onnx, ".model": run_libsvm}
+    found, probabilities = runner[path.suffix](path, X)
     X = model.project(X)
     expected = (model.classes if labels is None else np.array(labels))[model.predict(X)].tolist()
     assert found == expected
-    assert type(found[0]) is type(expected[0])
+    if path.suffix != ".mjs" or not isinstance(expected[0], float):  # where 2.0 is 2
+        assert type(found[0]) is type(expected[0])
     if model.platt is None:
         assert probabilities is None
     else:
@@ -180,7 +197,7 @@ def test_many_classes_stay_compact(extension, rule, tmp_path):
         assert len(onnx.load(path).graph.node) < 20 * 31
 
 
-@pytest.mark.parametrize("extension", [".py", ".onnx"])
+@pytest.mark.parametrize("extension", [".py", ".mjs", ".onnx"])
 @pytest.mark.parametrize(
     "classes", [ODD_NAMES, [False, True], [-0.5, 2.0], [-(2**40), 7]], ids=lambda c: str(c[0])
 )
@@ -266,7 +283,7 @@ def test_libsvm_refuses_what_it_cannot_express(rule, tmp_path):
 @pytest.mark.parametrize("extension", MODEL_FORMATS)
 def test_a_path_that_cannot_be_written_is_refused(extension, name, tmp_path):
     with pytest.raises(SvmguiError, match="Cannot write"):
-        export_model(fitted(2), tmp_path / f"{name}{extension}")
+        export(fitted(2), tmp_path / f"{name}{extension}")
 
 
 def test_a_tie_rule_that_is_not_used_is_no_obstacle():
@@ -307,6 +324,27 @@ def test_the_module_refuses_a_point_that_is_not_finite(tmp_path):
     with pytest.raises(subprocess.CalledProcessError) as failure:
         run_python(tmp_path / "m.py", np.array([[np.inf, 0]]))
     assert "ValueError: A point is not finite" in failure.value.stderr
+
+
+@pytest.mark.parametrize("row", [[np.inf, 0], [np.nan, 0], [1, 2, 3]])
+def test_javascript_refuses_a_row_that_has_no_place(row, tmp_path):
+    export_model(fitted(2), tmp_path / "m.mjs")
+    with pytest.raises(subprocess.CalledProcessError) as failure:
+        run_node(tmp_path / "m.mjs", np.array([row]))
+    assert ("TypeError: A row" if len(row) > 2 else "RangeError: A point") in failure.value.stderr
+
+
+@pytest.mark.parametrize(
+    "formula",
+    [
+        "2 - (1 - dot(x, z)) / (3 / (1 + abs(x1 * z1))) - -(-(x2 * z2))",
+        "max(0, 3 - norm(x - z))^2 * cos(x1 - z1) + min(x2, z2) / 10",
+        "1",
+    ],
+)
+@pytest.mark.parametrize("extension", [".py", ".mjs", ".onnx"])
+def test_a_formula_keeps_its_order_of_operations(extension, formula, tmp_path):
+    check_export(fitted(formula=formula), tmp_path / f"m{extension}")
 
 
 def test_importing_the_package_is_light():

@@ -12,13 +12,13 @@ import pytest
 
 from svmgui import SVM, SvmguiError, load_model
 from svmgui.exports.model_file import model_text, parse_model
-from tests.exports.test_exports import ODD_NAMES, run_python
+from tests.exports.test_exports import ODD_NAMES, run_node, run_python
 from tests.exports.test_model_file import edited
 from tests.mixed_table import COLOURS, NUMBERS, TEXT, mixed_table
 
 pytestmark = pytest.mark.filterwarnings("ignore:In .* rows a")
 
-RUNTIMES = [".py", ".onnx"]
+RUNTIMES = [".py", ".mjs", ".onnx"]
 ODD_VALUES = [*ODD_NAMES, "a", "a\0", "a\0b", "\0", " a", "None", "nan", "1.0", "x\u2028y\r\x0c"]
 
 
@@ -46,8 +46,8 @@ def onnx_inputs(path, X):
 
 def answers(svm, path, X):
     svm.save(path)
-    if path.suffix == ".py":
-        return run_python(path, X.to_numpy(object))
+    if runner := {".py": run_python, ".mjs": run_node}.get(path.suffix):
+        return runner(path, X.to_numpy(object))
     onnx.checker.check_model(path, full_check=True)
     labels, probabilities = onnxruntime.InferenceSession(path).run(None, onnx_inputs(path, X))
     return labels.tolist(), probabilities
@@ -147,7 +147,9 @@ def test_a_gap_is_refused_only_on_a_plain_axis(extension, tmp_path):
 def test_a_number_with_no_logarithm_is_no_gap(extension, dose, tmp_path):
     svm = fitted(axes="learned", log=("dose",), strategy="ovr")
     said = refusal(svm, tmp_path / f"m{extension}", new_rows().assign(dose=dose))
-    assert ("ValueError" if extension == ".py" else "A point is NaN") in said
+    assert {".py": "ValueError", ".mjs": "RangeError: A point", ".onnx": "A point is NaN"}[
+        extension
+    ] in said
 
 
 @pytest.mark.parametrize("axes", ["learned", "duels"])

@@ -80,6 +80,7 @@ class Brush(NamedTuple):
     theme: Theme
     ratio: float
     vector: bool
+    points: bool = True
 
     def plot(self, fit: Fit, m: int, size: QSize, watch: Watch, *, large: bool) -> Figure:
         """Paint the regions of machine m, and return its figure. Call this in a worker."""
@@ -89,7 +90,7 @@ class Brush(NamedTuple):
         box = box_around(document.X, document.scaling)
         blank = Figure(document, box, theme, width, height, "bare", zoomable=False, stretched=True)
         view = "probability" if self.view == "probability" else "regions"  # a duel is one vote
-        look = Look(view, ambiguity=False, arrows=False)
+        look = Look(view, ambiguity=False, arrows=False, points=self.points)
         order = Order(blank.viewport, look, theme, self.ratio, self.vector)
         if large:
             return replace(blank, backdrop=order.paint(duel, watch))
@@ -116,6 +117,7 @@ class Triangle:
     route: Route | None = None
     why_uncounted: str = ""  # said in the place of the errors
     is_fine: bool = True  # whether a point has several pixels, so that smaller tiles can be read
+    has_points: bool = True
 
     @property
     def large(self) -> int:
@@ -206,7 +208,7 @@ class Triangle:
     def _about_errors(self) -> str:
         if self.errors is not None:
             return tr(_COUNTED)
-        if not len(self.fit.document.X):
+        if not len(self.fit.document.X) and self.has_points:
             return tr("The points are the support vectors.")
         return self.why_uncounted
 
@@ -428,8 +430,11 @@ def triangle_drawing(
 
     def fill(sheet: PageLayout) -> Content:
         room = sheet.body.size() - QSize(0, MARGIN)
-        triangle = Triangle(fit, room, sheet.theme, ranking, errors, route, tr(_UNCOUNTED))
-        brush = Brush(look.view, sheet.theme, ratio or sheet.ratio, vector=True)
+        why = tr(_UNCOUNTED) if look.points else ""
+        triangle = Triangle(
+            fit, room, sheet.theme, ranking, errors, route, why, has_points=look.points
+        )
+        brush = Brush(look.view, sheet.theme, ratio or sheet.ratio, vector=True, points=look.points)
         layout = triangle.layout
         if not QRect(QPoint(), room).contains(layout.large):
             raise no_room()

@@ -17,13 +17,20 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from svmgui.core.model import Model
 from svmgui.core.plane import Plane
+from svmgui.document import exporting
 from svmgui.document.document import Document
-from svmgui.document.fit import fit_document
+from svmgui.document.fit import Fit, fit_document
 from svmgui.document.recipes import USUAL_SHELL, as_command, as_python
 from svmgui.document.rows import POINT_FORMATS, points_csv, points_libsvm, why_no_points
-from svmgui.exports.formats import MODEL_FORMATS, export_model, files_written, privacy_note, refusal
+from svmgui.exports.formats import (
+    MODEL_FORMATS,
+    PAGE,
+    files_written,
+    points_note,
+    privacy_note,
+    refusal,
+)
 from svmgui.exports.rows import classified, classified_csv, prediction_columns
 from svmgui.gui.files.picture_dialog import PictureDialog, Subject, remembered_page
 from svmgui.gui.results import Results
@@ -32,7 +39,7 @@ from svmgui.gui.widgets.dialog import Dialog, choose_file, write_in_background
 from svmgui.plot.page import Page
 from svmgui.plot.paper.files import PICTURE_FORMATS, image_at, picture_bytes
 from svmgui.runtime.files import refuse_to_overwrite, write_atomically
-from svmgui.runtime.language import later, tr
+from svmgui.runtime.language import joined, later, tr
 from svmgui.runtime.watch import Watch
 from svmgui.tables.words import listed
 
@@ -69,6 +76,7 @@ class Export(NamedTuple):
     title: str
     predictions: bool = False
     page: Page = Page()
+    points: bool = True  # in the picture of a web page
 
 
 CLASSIFIED_ROWS = Export(Kind.CLASSIFIED, ".csv", "CSV")
@@ -107,6 +115,9 @@ class ExportDialog(Dialog):
                 self.items[Export(kind, extension, title)] = item
         self.formats.expandAll()
         self.predictions = QCheckBox(tr("Add each point's predicted class and probabilities"))
+        self.points = QCheckBox(tr("Show the training points in the page's picture"))
+        self.points.setChecked(True)
+        self.points.toggled.connect(self._check)
         self.needs = _needed_columns(document)
         self.obstacle = label(kind="warning")
         self.obstacle.setMinimumHeight(2 * self.fontMetrics().lineSpacing() + 2)
@@ -114,7 +125,14 @@ class ExportDialog(Dialog):
         self.formats.itemDoubleClicked.connect(lambda: self.go.click())
         self.formats.setCurrentItem(next(iter(self.items.values())))
         self.advice = label(tr("To save a chart or a table, right-click it in the window."), "note")
-        parts = (self.formats, self.needs, self.predictions, self.obstacle, self.advice)
+        parts = (
+            self.formats,
+            self.needs,
+            self.predictions,
+            self.points,
+            self.obstacle,
+            self.advice,
+        )
         self.setLayout(column(*parts, self.buttons, margin=12))
         rows = len(self.items) + self.formats.topLevelItemCount()
         self.resize(680, rows * self.formats.sizeHintForRow(0) + _BELOW_THE_LIST)
@@ -125,7 +143,8 @@ class ExportDialog(Dialog):
             (key for key, item in self.items.items() if item is self.formats.currentItem()), None
         )
         return export and export._replace(
-            predictions=self.predictions.isEnabled() and self.predictions.isChecked()
+            predictions=self.predictions.isEnabled() and self.predictions.isChecked(),
+            points=self.points.isChecked(),
         )
 
     def _check(self) -> None:
@@ -141,7 +160,13 @@ class ExportDialog(Dialog):
             classes = document.model.classes if document.model else document.counts.nonzero()[0]
             reason = refusal(document.settings, len(classes), export.extension)
             caution = privacy_note(self._plane)
+        is_page = export is not None and export.extension == PAGE
+        if is_page:
+            count = None if document.model else int(document.counts.sum())
+            caution = joined(points_note(count, self.points.isChecked()), caution)
         self.obstacle.setText(reason or caution)
+        self.points.setVisible(is_page)
+        self.predictions.setVisible(not is_page)
         is_points = export is not None and (export.kind, export.extension) == (Kind.POINTS, ".csv")
         self.predictions.setEnabled(has_model and is_points)
         self.go.setEnabled(export is not None and not reason)
@@ -228,8 +253,11 @@ class Exporting(QObject):
         files_read = self._workspace.files_read
         subject = self._subject()
 
-        def model(watch: Watch) -> Model:
-            return fit_document(document, watch, before).calibrated(watch).model
+        current = self._results.current
+        validation = self._results.validation if current and current.document is document else None
+
+        def fit(watch: Watch) -> Fit:
+            return fit_document(document, watch, before).calibrated(watch)
 
         def write(path: Path, watch: Watch) -> list[str]:
             notes: list[str] = []
@@ -238,19 +266,20 @@ class Exporting(QObject):
                 for file in files_written(path):
                     refuse_to_overwrite(file, *files_read)
                 warned = privacy_note(document.plane)  # by the dialog, before anything is written
-                return [note for note in export_model(model(watch), path) if note != warned]
+                notes = exporting.export(fit(watch), path, watch, validation, points=export.points)
+                return [note for note in notes if note != warned]
             if export.kind is Kind.PICTURE:
                 page = export.page
                 drawing = subject.drawing(page, watch)
                 content = picture_bytes(drawing, subject.size(page), export.extension, page.dpi)
             elif export.kind is Kind.CLASSIFIED:
                 assert document.unlabelled is not None
-                found = classified(model(watch), document.unlabelled, watch)
+                found = classified(fit(watch).model, document.unlabelled, watch)
                 content = for_excel(classified_csv(found, watch))
             elif export.extension == ".csv":
                 answers = None
                 if export.predictions:
-                    fitted, X = model(watch), document.X
+                    fitted, X = fit(watch).model, document.X
                     answers = prediction_columns(fitted, X, fitted.predict(X, watch), watch)
                 content = for_excel(points_csv(document, answers))
             elif export.extension == ".libsvm":
