@@ -202,13 +202,18 @@ def steps_of(codes: Floats, steps: Floats) -> Floats:
     return known.take(np.fmax(codes, UNSEEN).astype(np.int64), axis=0)  # as does a gap
 
 
+def usual_limits(ranges: Floats, plane: Plane | None) -> Floats:
+    """Widen the (2, d) ranges of the training values, after any logarithms. Beyond that is far."""
+    low, high = plane.logged(ranges) if plane else ranges
+    slack = _FAR * high - _FAR * low
+    return np.array([low - slack, high + slack])
+
+
 def far_outside(features: Floats, ranges: Floats, plane: Plane | None) -> Flags:
     """Flag the (n, d) numbers that lie far beyond the lowest and highest training values."""
-    if plane:
-        features, ranges = plane.logged(features), plane.logged(ranges)
-    low, high = ranges
-    slack = _FAR * high - _FAR * low
-    far = (features < low - slack) | (features > high + slack)
+    low, high = usual_limits(ranges, plane)
+    features = plane.logged(features) if plane else features
+    far = (features < low) | (features > high)
     if plane:
         far &= np.isin(np.arange(len(low)), np.setdiff1d(plane.used, [*plane.inputs.text]))
     return far

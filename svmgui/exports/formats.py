@@ -68,7 +68,10 @@ def privacy_note(plane: "Plane | None") -> str:
 def points_note(count: int | None, are_shown: bool) -> str:
     """Say which training points a page gives away. With no `count`, only the model is at hand."""
     if not are_shown:
-        return tr("The picture shows no points, but the model holds its support vectors' places.")
+        return tr(
+            "The picture shows no points. The model still holds where some training rows lie, "
+            "since those are its support vectors."
+        )
     if count is None:
         return tr("The picture shows the support vectors, which are training points.")
     return tr("The picture shows all {count:,} training points, but no test point.", count=count)

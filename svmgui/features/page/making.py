@@ -1,6 +1,7 @@
 """The process that makes a page: the picture, the facts in every language, and the script."""
 
 import html
+import math
 from base64 import b64encode
 from collections.abc import Iterator
 from dataclasses import replace
@@ -9,20 +10,58 @@ from string import Template
 
 import numpy as np
 
-from svmgui.core.plane import AXES
+from svmgui.core.model import Model
+from svmgui.core.plane import AXES, usual_limits
 from svmgui.document.fit import Fit
 from svmgui.document.review import Figures, figures_on, fold_figures, recall_note
 from svmgui.document.shown_settings import settings_that_apply
 from svmgui.evaluation.validation import Validation, verdict_on
 from svmgui.exports.javascript_module import literal, module_text
+from svmgui.exports.terms import plane_of
 from svmgui.plot.display import check_qt
 from svmgui.runtime import errand
 from svmgui.runtime.errors import SvmguiError
-from svmgui.runtime.language import joined, joined_names, languages, speaking, tr
+from svmgui.runtime.language import joined, joined_names, languages, later, speaking, tr
 from svmgui.runtime.watch import Watch
 from svmgui.tables.words import MISSING, guard
 
 _HERE = Path(__file__).parent
+# The page's own texts. Its script fills in the values that are named in braces.
+_WORDS = {
+    "about": later(
+        "This support vector machine was made with svmgui. It runs on your device, and nothing "
+        "that you enter is sent anywhere."
+    ),
+    "picture": later("The regions in which the model gives each class"),
+    "point": later(
+        "Point at the picture, or click or tap to pin the cross. The arrow keys move it."
+    ),
+    "one": later("Classify one row"),
+    "empty": later("Fill in a row to see its class."),
+    "many": later("Classify rows from a spreadsheet"),
+    "paste": later(
+        "Paste rows here. Include the header row, or else keep the columns in this order: {columns}"
+    ),
+    "copy": later("Copy the predictions"),
+    "copied": later("Copied. Paste them beside your rows."),
+    "more": later("The first {shown} of {count} rows are shown. All are copied."),
+    "model": later("About this model"),
+    "class": later("Predicted class"),
+    "name": later("Class"),
+    "votes": later("Votes"),
+    "probability": later("Probability"),
+    "note": later("Note"),
+    "unknown": later("A gap in {columns} counts as a typical value."),
+    "unseen": later("“{cell}” in {column} was never seen, and counts as a typical value."),
+    "outside": later("This is far outside the training data in {columns}."),
+    "unlikely": later("The model's rule picks the class, which here is not the most probable."),
+    "failed": later("Rows with no prediction: {count}. Their notes say why."),
+    "gap": later("There is no prediction without a value for {columns}."),
+    "word": later("There is no prediction: “{cell}” in {column} is unclear. Write it like 1234.5."),
+    "far": later("There is no prediction: a value is too large, or has no logarithm."),
+    "width": later("There is no prediction: the row needs {width} cells, and has {count}."),
+    "lacks": later("The header row lacks these columns: {columns}."),
+}
 
 
 def page_text(fit: Fit, title: str, validation: Validation | None, points: bool) -> str:
@@ -37,13 +76,20 @@ def page_text(fit: Fit, title: str, validation: Validation | None, points: bool)
     texts = {}
     for code, name in languages().items():
         with speaking(code):
-            texts[code] = {"language": name, "facts": list(_facts(fit, validation)), **_words()}
+            task = tr("This model predicts “{label}”.", label=document.columns[-1])
+            texts[code] = {
+                "language": name,
+                "task": task if fit.data else "",  # a stored model lacks the label's name
+                "facts": list(_facts(fit, validation)),
+                **{key: tr(text) for key, text in _WORDS.items()},
+            }
     data = {
         "names": [info.name for info in fit.infos],
         "cells": [guard(info.name) for info in fit.infos],
         "colours": list(map(colour_of, fit.infos)),
         "columns": list(map(model.inputs.name, range(model.width))),
         "values": model.inputs.values,
+        "usual": _usual_values(model),
         "missing": MISSING,
         "frame": frame,
         "texts": texts,
@@ -52,6 +98,19 @@ def page_text(fit: Fit, title: str, validation: Validation | None, points: bool)
     return Template(_read("page.html")).substitute(
         title=html.escape(title), picture=b64encode(svg).decode(), script="\n".join(script)
     )
+
+
+def _usual_values(model: Model) -> dict[int, list[float]]:
+    """Return the limits beyond which a number is far out, rounded so as to give no cell away."""
+    if model.ranges is None:
+        return {}
+    plane, limits = plane_of(model), {}
+    for column, (low, high) in enumerate(usual_limits(model.ranges, plane).T.tolist()):
+        if column in plane.used and column not in plane.inputs.text and low < high:
+            step = 10 ** math.floor(math.log10((high - low) / 5))
+            ends = [math.floor(low / step) * step, math.ceil(high / step) * step]
+            limits[column] = np.power(10.0, ends).tolist() if column in plane.inputs.log else ends
+    return limits
 
 
 def _read(name: str) -> str:
@@ -81,42 +140,6 @@ def _facts(fit: Fit, validation: Validation | None) -> Iterator[tuple[str, str]]
             yield tr(setting.title), text
     if cautions := joined(*model.cautions()):
         yield tr("Note"), cautions
-
-
-def _words() -> dict[str, str]:
-    """Return the page's own texts. Its script fills in the values that are named in braces."""
-    return {
-        "about": tr(
-            "This support vector machine was made with svmgui. It runs on your device, and nothing "
-            "that you enter is sent anywhere."
-        ),
-        "picture": tr("The regions in which the model gives each class"),
-        "point": tr("Point at the picture, or tap it. The arrow keys move the cross."),
-        "one": tr("Classify one row"),
-        "empty": tr("Fill in a row to see its class."),
-        "many": tr("Classify rows from a spreadsheet"),
-        "paste": tr(
-            "Paste rows here. Include the header row, or else keep the columns in this order: "
-            "{columns}"
-        ),
-        "copy": tr("Copy the predictions"),
-        "copied": tr("Copied. Paste them beside your rows."),
-        "more": tr("The first {shown} of {count} rows are shown. All are copied."),
-        "model": tr("About this model"),
-        "class": tr("Predicted class"),
-        "name": tr("Class"),
-        "votes": tr("Votes"),
-        "probability": tr("Probability"),
-        "note": tr("Note"),
-        "unknown": tr("A typical value stands in for what is missing or unknown: {columns}."),
-        "gap": tr("There is no prediction without a value for {columns}."),
-        "word": tr(
-            "There is no prediction: “{cell}” in {column} is unclear. Write it like 1234.5."
-        ),
-        "far": tr("There is no prediction: a value is too large, or has no logarithm."),
-        "width": tr("There is no prediction: the row needs {width} cells, and has {count}."),
-        "lacks": tr("The header row lacks these columns: {columns}."),
-    }
 
 
 def main() -> None:

@@ -25,7 +25,7 @@ function named(columns) {
 }
 
 /** Turn a cell, as people type it, into what the model takes. An unclear number is undefined. */
-function valueOf(cell, column) {
+function valueOf(cell, column, hasCommas) {
   const text = folded(cell);
   if (PAGE.values[column]) {
     const known = PAGE.values[column];
@@ -33,25 +33,39 @@ function valueOf(cell, column) {
   }
   if (MISSING.test(cell.trim())) return null;
   const signed = text.replace("−", "-");
-  const plain = DECIMAL_COMMA.test(signed) ? signed.replace(",", ".") : signed;
+  const plain = hasCommas || DECIMAL_COMMA.test(signed) ? signed.replace(",", ".") : signed;
   return NUMBER.test(plain) ? Number(plain) : undefined;
 }
 
 /** Classify a row of typed cells. If it gets no class, the answer has only a note. */
-function answerTo(cells) {
-  const row = cells.map((cell, column) => (USED.includes(column) ? valueOf(cell, column) : null));
+function answerTo(cells, hasCommas = false) {
+  const row = cells.map((cell, column) => (USED.includes(column) ? valueOf(cell, column, hasCommas) : null));
   const unclear = row.indexOf(undefined);
   if (unclear >= 0) return { note: say("word", { cell: cells[unclear], column: named([unclear]) }) };
   const [lacking] = unknowns([row]);
   if (lacking.length && !TAKES_GAPS) return { note: say("gap", { columns: named(lacking) }) };
   try {
     const values = machineValues(row);
-    const note = lacking.length ? say("unknown", { columns: named(lacking) }) : "";
-    return { row, values, note, winner: decide(values), chances: PLATT && couple(values) };
+    return { row, values, note: doubtsOn(row, lacking), winner: decide(values), chances: PLATT && couple(values) };
   } catch (error) {
     if (error instanceof RangeError) return { note: words.far };
     throw error;
   }
+}
+
+/** Say what a row's prediction has to do without, and which values are unlike the training rows'. */
+function doubtsOn(row, lacking) {
+  const unseen = lacking.filter((column) => row[column] && !MISSING.test(row[column].trim()));
+  const gaps = lacking.filter((column) => !unseen.includes(column));
+  const far = USED.filter((column) => {
+    const [low, high] = PAGE.usual[column] ?? [];
+    return row[column] !== null && (row[column] < low || row[column] > high);
+  });
+  return [
+    ...unseen.map((column) => say("unseen", { cell: row[column], column: named([column]) })),
+    ...(far.length ? [say("outside", { columns: named(far) })] : []),
+    ...(gaps.length ? [say("unknown", { columns: named(gaps) })] : []),
+  ].join(" ");
 }
 
 // One row, and its cross on the picture.
@@ -69,7 +83,8 @@ function showRow() {
   const cells = PAGE.columns.map((_, column) => fields.get(column)?.value ?? "");
   const { row, values, note, winner, chances } = cells.some(Boolean) ? answerTo(cells) : { note: words.empty };
   const verdict = row ? [make("p", `${words.class} `, make("strong", PAGE.names[winner]))] : [];
-  part("answer").replaceChildren(...verdict, Object.assign(make("p", note), { className: "quiet" }));
+  const notes = [note, chances?.[winner] < Math.max(...(chances || [])) ? words.unlikely : ""];
+  part("answer").replaceChildren(...verdict, Object.assign(make("p", notes.join(" ")), { className: "quiet" }));
   part("classes").replaceChildren(...(row ? classLines(values, chances) : []));
   const shares = row && PAGE.frame && sharesOf(row);
   part("cross").hidden = !shares?.every((share) => share >= 0 && share <= 1);
@@ -101,7 +116,7 @@ function sharesOf(row) {
 
 if (PAGE.frame?.columns) {
   const { corner, size, start, span, columns } = PAGE.frame;
-  let at = [0.5, 0.5];
+  let [at, isPinned] = [[0.5, 0.5], false];
   const pointAt = (shares) => {
     at = shares.map((share) => Math.min(Math.max(share, 0.002), 0.998));
     columns.forEach((column, axis) => {
@@ -118,10 +133,13 @@ if (PAGE.frame?.columns) {
     const shares = within.map((share, axis) => (share - corner[axis]) / size[axis]);
     if (shares.every((share) => share >= 0 && share <= 1)) pointAt(shares);
   };
-  // A pointer that merely passes must not overwrite a row that is being typed.
+  // A pointer that merely passes must not overwrite a row that was clicked or is being typed.
   const isTyping = () => part("fields").contains(document.activeElement);
-  part("picture").addEventListener("pointermove", (event) => isTyping() || follow(event));
-  part("picture").addEventListener("pointerdown", follow);
+  part("picture").addEventListener("pointermove", (event) => isPinned || isTyping() || follow(event));
+  part("picture").addEventListener("pointerdown", (event) => {
+    isPinned = true;
+    follow(event);
+  });
   part("picture").addEventListener("keydown", (event) => {
     const way = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] }[event.key];
     if (!way) return;
@@ -156,10 +174,12 @@ function showPasted() {
   const isWord = (column) => found[column] >= 0 && !NUMBER.test(PAGE.columns[column]);
   const hasHeader = !lacking.length || 2 * USED.filter(isWord).length >= USED.length;
   const width = hasHeader ? first.length : WIDTH;
+  const holds = (pattern) => rows.some((cells) => cells.some((cell) => pattern.test(cell.trim())));
+  const hasCommas = holds(DECIMAL_COMMA) && !holds(/^[-+]?\d+\.\d+$/);
   const answers = rows.slice(hasHeader ? (lacking.length ? rows.length : 1) : 0).map((cells) => {
-    if (cells.length === 1 && !cells[0].trim()) return { note: "" };
+    if (!cells.join("").trim()) return { note: "" };
     if (cells.length !== width) return { note: say("width", { width, count: cells.length }) };
-    return answerTo(hasHeader ? found.map((index) => cells[index] ?? "") : cells);
+    return answerTo(hasHeader ? found.map((index) => cells[index] ?? "") : cells, hasCommas);
   });
 
   const header = [words.class, ...(PLATT ? PAGE.names.map((name) => `P(${name})`) : []), words.note];
@@ -168,16 +188,18 @@ function showPasted() {
     ...(PLATT ? CLASSES.map((_, k) => (chances ? number(chances[k]) : "")) : []),
     note,
   ];
-  const mark = rows.some((cells) => cells.some((cell) => DECIMAL_COMMA.test(cell))) ? "," : ".";
+  const mark = hasCommas ? "," : ".";
   const copied = answers.map((each) => cellsOf(each, PAGE.cells, (p) => p.toFixed(4).replace(".", mark)));
   const quoted = (cell) => (/["\t\r\n]/.test(cell) ? `"${cell.replaceAll('"', '""')}"` : cell);
   predictions = [...(hasHeader ? [header] : []), ...copied].map((cells) => cells.map(quoted).join("\t"));
 
-  const shown = answers.slice(0, MOST_SHOWN).map((each) => line("td", cellsOf(each, PAGE.names, percent)));
-  part("results").replaceChildren(...(shown.length ? [line("th", header), ...shown] : []));
+  const shown = answers.slice(0, MOST_SHOWN).map((each, k) => line("td", [k + 1, ...cellsOf(each, PAGE.names, percent)]));
+  part("results").replaceChildren(...(shown.length ? [line("th", ["", ...header]), ...shown] : []));
   part("copy").hidden = !shown.length;
   part("status").textContent = "";
   if (hasHeader && lacking.length) part("status").append(say("lacks", { columns: named(lacking) }));
+  const failed = answers.filter(({ row, note }) => note && !row).length;
+  if (failed) part("status").append(say("failed", { count: failed }), " ");
   if (answers.length > MOST_SHOWN) part("status").append(say("more", { shown: MOST_SHOWN, count: answers.length }));
 }
 

@@ -198,15 +198,19 @@ class Exporting(QObject):
         self._workspace = results.workspace
         self._picture_size = picture_size
         self._last_picture: tuple[object, Page] = (None, Page())  # which data it was of
+        self._shows_points = True  # in a page, as last chosen
         self.runner = self._workspace.writing
 
     def choose(self) -> None:
         """Ask for a format and then for a file, and write it."""
         document, duels = self._workspace.whole, self._results.of_all_duels
         plane = duels.model.plane if duels and duels.document is document else document.plane
-        ExportDialog(self._window, document, plane, self._follow).open()
+        dialog = ExportDialog(self._window, document, plane, self._follow)
+        dialog.points.setChecked(self._shows_points)
+        dialog.open()
 
     def _follow(self, export: Export) -> None:
+        self._shows_points = export.points
         if export.kind is Kind.PICTURE:
             self._choose_page(export)
         else:

@@ -122,6 +122,12 @@ def test_pointing_gives_the_class_whose_colour_is_there(visit, tmp_path):
     page.keyboard.type("1.5")
     check_row(page, svm, [13.9, 1.5])
 
+    paste(page, "12,5\t1\n12,125\t1\n\t\n120\t1\n")
+    lines = copied(page)
+    assert float(lines[1][1].replace(",", ".")) == pytest.approx(
+        svm.predict_proba([[12.125, 1]])[0, 0], abs=5.1e-5
+    )
+    assert not any(lines[2]) and ["far outside" in line[-1] for line in lines] == [0, 0, 0, 1]
     paste(page, "10\t1\n\n12\t\n1,234\t1\n12\t-1\n12\t30\t5\n12\t30\n")
     lines = copied(page)
     assert [line[0] for line in lines] == ["'=1+1", "", "", "", "", "", ODD[2]]
@@ -154,6 +160,7 @@ def test_the_rows_of_a_whole_table_are_typed_and_pasted(visit, tmp_path):
     assert "secret" not in path.read_text("utf-8") + svg_of(path)
     page = visit(path)
     score = re.search(r"cross-validated +(\S+%)", done.stdout)[1]
+    assert "predicts “label”" in page.locator("body > p").first.text_content()
     assert score in page.locator("#facts").text_content()
 
     page.get_by_label("age", exact=True).fill("47")
@@ -170,7 +177,7 @@ def test_the_rows_of_a_whole_table_are_typed_and_pasted(visit, tmp_path):
     assert [line[0] for line in lines] == svm.predict(new).tolist()
     chances = np.array([line[1:-1] for line in lines], float)
     assert chances == pytest.approx(svm.predict_proba(new), abs=5.1e-5)
-    assert "town" in lines[3][-1]
+    assert "in town was never seen" in lines[3][-1]
     paste(page, sheet.drop(columns="dose").to_csv(sep="\t", index=False))
     assert "lacks these columns: dose" in page.locator("#status").text_content()
 
