@@ -13,7 +13,7 @@ from svmgui.document.recipes import SHELLS, Source, as_command, as_python
 from svmgui.document.rows import points_csv, points_libsvm, with_table_to_classify
 from svmgui.document.samples import sample_document, samples
 from svmgui.evaluation.validation import cross_validate
-from svmgui.exports.formats import MODEL_FORMATS, export_model, refusal
+from svmgui.exports.formats import MODEL_FORMATS, PAGE, export_model, refusal
 from svmgui.exports.rows import classified_csv
 from svmgui.features.evaluate.figures import measure_folds, out_of_fold_csv
 from svmgui.runtime.errors import SvmguiError
@@ -63,7 +63,7 @@ def everything_written(folder, axes):
         "python": as_python(document, source),
         **{shell: as_command(document, source, shell) for shell in SHELLS},
     }
-    for extension in MODEL_FORMATS:
+    for extension in MODEL_FORMATS.keys() - {PAGE}:  # a page is for people, and has a picture
         if not refusal(fit.model.settings, 2, extension):
             export_model(fit.model, folder / f"model{extension}")
     return written | {file.name: file.read_bytes() for file in folder.iterdir()}, project.caption
