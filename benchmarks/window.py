@@ -151,6 +151,7 @@ def features(bench):
 def triangle(bench):
     """The digits' 45 duels, beside a frame of the γ slider on the canvas."""
     workspace, results = bench.workspace, bench.results
+    workspace.change_look(view="regions")
     bench.load(Case("blobs", 1000, 4))
     bench.wait()
     frame = median(bench.slider_frames(40))
