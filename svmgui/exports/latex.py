@@ -19,6 +19,10 @@ class Statement(str):
     """Words of our own, with formulas among them."""
 
 
+class Prose(str):
+    """A user's words, which on paper may have formulas between dollar signs."""
+
+
 class Heading(str):
     """The title of the blocks that follow it."""
 

@@ -2,7 +2,6 @@
 
 import gettext
 import math
-import re
 import unicodedata
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
@@ -34,10 +33,6 @@ from svmgui.runtime.language import (
 )
 
 T = TypeVar("T")
-_OPERATOR = "[=≠≈<>≤≥+−×·/]"
-_SPACE_IN_A_FORMULA = re.compile(
-    rf" (?={_OPERATOR} )|(?<= {_OPERATOR}) |(?<=Σ) |(?<=√\d) |(?<=,) (?=−?[\d.]+\))"
-)
 
 
 def cached_by_language(size: int) -> Callable[[Callable[..., T]], Callable[..., T]]:
@@ -131,11 +126,6 @@ def _line_height(font: QFont) -> int:
     line = layout.createLine()
     layout.endLayout()
     return math.ceil(max(line.ascent() + line.descent(), QFontMetricsF(font).height()))
-
-
-def with_whole_formulas(text: str) -> str:
-    """Make the spaces within formulas and pairs of numbers ones at which no line breaks."""
-    return _SPACE_IN_A_FORMULA.sub("\xa0", text)
 
 
 def short_name(name: str, names: tuple[str, ...], font: QFont, room: float) -> str:

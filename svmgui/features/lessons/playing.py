@@ -18,10 +18,21 @@ from svmgui.features.lessons.preparing import (
     update_step,
 )
 from svmgui.gui.commands import Command, DataCommand, Entries
-from svmgui.gui.widgets.basics import bind, button, column, holder, key_name, label, row, scrolling
+from svmgui.gui.widgets.basics import (
+    bind,
+    button,
+    column,
+    formula_label,
+    holder,
+    key_name,
+    label,
+    row,
+    scrolling,
+)
 from svmgui.gui.window import Window
 from svmgui.gui.workspace import Workspace
-from svmgui.plot.text import flow, with_whole_formulas
+from svmgui.plot.formulas import rich_text
+from svmgui.plot.text import flow
 from svmgui.runtime.language import tr
 
 _SIDE = 12  # margin
@@ -106,8 +117,8 @@ class StepHeading(QWidget):
             tr("Give the lesson on the whole screen ({key})", key=key_name("F5")),
             link=True,
         )
-        self.title = label(kind="title")
-        self.text = label()
+        self.title = formula_label("title")
+        self.text = formula_label()
         self._words = holder(column(self.title, self.text, None, spacing=3), "centre")
         self._area = scrolling(self._words)
         links = (OwnPointsLink(workspace), self.restore, self.present)
@@ -133,8 +144,8 @@ class StepHeading(QWidget):
 
     def _show_words(self) -> None:
         if step := self._workspace.step:
-            self.title.setText(step.shown_title)
-            self.text.setText(with_whole_formulas(step.shown_text))
+            self.title.setText(rich_text(step.shown_title))
+            self.text.setText(rich_text(step.shown_text))
             needed = max(self._words.heightForWidth(self.width() - 2 * _SIDE), 0)  # -1 if blank
             most = int(_MOST_OF_THE_WINDOW * self.window().height())
             self._area.setFixedHeight(min(needed, most))

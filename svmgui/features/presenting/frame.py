@@ -1,6 +1,7 @@
 """What stands round the stage and the tabs in a presentation, and on a slide."""
 
 from contextlib import suppress
+from html import escape
 
 from PySide6.QtCore import QEvent, QObject, Qt
 from PySide6.QtGui import QResizeEvent
@@ -10,11 +11,11 @@ from svmgui.analysis.explanation import explain
 from svmgui.gui.results import Results
 from svmgui.gui.stage.banner import duel_title
 from svmgui.gui.stage.stage import Stage
-from svmgui.gui.widgets.basics import column, holder, label
+from svmgui.gui.widgets.basics import column, formula_label, holder
 from svmgui.gui.widgets.panel import PassingMessage
 from svmgui.gui.workspace import Workspace
 from svmgui.plot.key import rows_needed
-from svmgui.plot.text import with_whole_formulas
+from svmgui.plot.formulas import rich_text
 from svmgui.plot.theme import Theme
 from svmgui.runtime.errors import SvmguiError
 from svmgui.runtime.language import tr
@@ -156,8 +157,8 @@ class PresentationHeading(QWidget):
         super().__init__()
         self._results = results
         self._workspace = workspace = results.workspace
-        self.title = label(kind="headline")
-        self.text = label(kind="lead")
+        self.title = formula_label("headline")
+        self.text = formula_label("lead")
         self.setLayout(column(self.title, self.text, spacing=2))
         for signal in (workspace.changed, workspace.probe_moved, results.previewed):
             signal.connect(self._write)
@@ -166,8 +167,8 @@ class PresentationHeading(QWidget):
         if not self._workspace.presenting:
             return
         step = self._workspace.step
-        self.title.setText(step.shown_title if step else self._headline())
-        self.text.setText(with_whole_formulas(step.shown_text) if step else self._answer())
+        self.title.setText(rich_text(step.shown_title) if step else escape(self._headline()))
+        self.text.setText(rich_text(step.shown_text) if step else escape(self._answer()))
 
     def _headline(self) -> str:
         if self._results.preview:

@@ -131,6 +131,13 @@ def label(text: str = "", kind: str = "", *, wrap: bool = True) -> QLabel:
     return widget
 
 
+def formula_label(kind: str = "") -> QLabel:
+    """A label for what `plot.formulas.rich_text` returns, and for no other text."""
+    widget = label(kind=kind)
+    widget.setTextFormat(Qt.TextFormat.RichText)
+    return widget
+
+
 def bound_note(workspace: Workspace, text: Callable[[], str]) -> QLabel:
     """A note in grey that follows the workspace. It takes no room while its text is empty."""
     return bind(workspace, label(kind="note"), visible=text, text=text)

@@ -6,7 +6,8 @@ from html import escape
 from PySide6.QtCore import QEventLoop, Qt
 from PySide6.QtGui import QFont, QFontMetricsF, QTextDocument
 
-from svmgui.exports.latex import Block, Heading, LatexTable
+from svmgui.exports.latex import Block, Heading, LatexTable, Prose
+from svmgui.plot.formulas import rich_text
 from svmgui.plot.theme import LIGHT
 
 _WIDEST_CELL = 220
@@ -50,6 +51,8 @@ def typeset(blocks: Sequence[Block], font: QFont, width: int = -1) -> QTextDocum
 def _element(tag: str, text: str, style: str = "", attributes: str = "") -> str:
     """Every text passes through here, so that none can be taken for markup."""
     lines = "<br>".join(map(escape, text.expandtabs(4).splitlines()))
+    if isinstance(text, Prose):
+        lines = rich_text(text)
     return f'<{tag} class="{style}" {attributes}>{lines}</{tag}>'
 
 

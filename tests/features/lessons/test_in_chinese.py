@@ -10,7 +10,8 @@ from PySide6.QtTest import QTest
 from svmgui.document.fit import fit_document
 from svmgui.features.lessons.course import COURSE
 from svmgui.features.report.paper import report_of
-from svmgui.plot.text import with_whole_formulas, wrapped
+from svmgui.plot.formulas import with_whole_formulas
+from svmgui.plot.text import wrapped
 from svmgui.runtime.language import speaking
 from svmgui.runtime.watch import Watch
 from tests.features.lessons.test_questions import at_step, give
