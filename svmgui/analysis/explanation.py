@@ -24,6 +24,7 @@ class Duel(NamedTuple):
     value: float  # positive for the first
     winner: int | None  # None if it abstains
     played: bool = True  # False if one of the two was already out
+    width: float | None = None  # of its margin, if the duels are taken in the order of those
 
     @property
     def pair(self) -> tuple[int, int]:
@@ -99,8 +100,7 @@ class Explanation:
                     second=names[second],
                 )
             return tr(
-                "{winner} has the highest score, {lead} more than {second}. Their duel is half of "
-                "that.",
+                "{winner} has the highest score, {lead} more than {second}.",
                 winner=winner,
                 lead=signed_value(lead).removeprefix("+"),
                 second=names[second],
@@ -204,10 +204,13 @@ def explain(model: Model, point: tuple[float, float] | Floats) -> Explanation:
     tied: list[int] = []
     if rule.method == LAST_STANDING:
         leaves_at = eliminate(rule, values)[1][:, 0].tolist()
+        widths = model.machines.margins()[rule.order]
         ordered = zip(rule.sides[rule.order].tolist(), values[rule.order, 0].tolist(), strict=True)
         for place, ((a, b), value) in enumerate(ordered):
             winner = b if leaves_at[a] == place else a if leaves_at[b] == place else None
-            duels.append(Duel(a, b, value, winner, min(leaves_at[a], leaves_at[b]) >= place))
+            is_played = min(leaves_at[a], leaves_at[b]) >= place
+            width = None if model.strategy.is_graph else float(widths[place])
+            duels.append(Duel(a, b, value, winner, is_played, width))
         tied = [k for k, place in enumerate(leaves_at) if place == len(duels)]
     elif not rule.claims:
         pairs = zip(

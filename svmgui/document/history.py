@@ -156,7 +156,8 @@ class History:
     def _move(self, source: list[State], target: list[State]) -> None:
         if source:
             self._put_aside(target)
-            self.state = source.pop()
+            state = source.pop()
+            self.state = state._replace(lesson=state.lesson.with_counts_of(self.state.lesson))
             self._gesture = None
             self.is_continuing = False
 
@@ -166,10 +167,10 @@ class History:
 
 
 def is_modified(state: State) -> bool:
-    """Whether the steps, the answers, the notes or the user's own points are not as saved."""
+    """Whether the steps, answers, name, notes or the user's own points are not as saved."""
     work = state.origin.work
     lesson, saved = state.lesson, work.saved_lesson
-    if work.saved is None or (lesson.steps, lesson.notes) != (saved.steps, saved.notes):
+    if work.saved is None or lesson._replace(own=()) != saved._replace(own=()):
         return True
     if work.is_handout:
         return False

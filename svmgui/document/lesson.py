@@ -22,8 +22,10 @@ CONTROLS = {
     "machine": later("Machine"),
     "view": later("View"),
 }
-# The kinds of question that a step can ask. Its solution is then hidden until there is an answer.
-QUESTIONS = ("line", "support", "weights", "alphas", "class")
+# The kinds of question that a step can ask. svmgui solves most of them itself, and hides the
+# solution until there is an answer. For the others, the step's author gives the key.
+KEYED_QUESTIONS = ("number", "choice")
+QUESTIONS = ("line", "support", "weights", "alphas", "class", *KEYED_QUESTIONS)
 _NUMBERED = re.compile(r"Step (\d+)")  # the title of a blank step
 
 
@@ -38,6 +40,10 @@ class Step(NamedTuple):
     answer: tuple[str, ...] | None = None  # the student's, as it was last checked
     is_translated: bool = False  # the words are ours, kept in English; a user's stay as typed
     unchecked: tuple[str, ...] | None = None  # an answer that was begun after the last check
+    choices: tuple[str, ...] = ()  # the texts that a "choice" offers
+    key: tuple[str, ...] = ()  # the right number, or the right choices; a handout has none
+    checks: int = 0  # how often a student has had an answer checked
+    was_shown: bool = False  # whether a student has asked for the solution
 
     @property
     def shown_title(self) -> str:
@@ -65,8 +71,19 @@ class Step(NamedTuple):
         """Return the step as a student first meets it: no answer, and no line of its author's."""
         if not self.question:
             return self
-        screen = self.screen._replace(look=self.screen.look._replace(hidden=True, line=None))
-        return self._replace(screen=screen, answer=None, unchecked=None)
+        look = self.screen.look._replace(hidden=self.hides_solution, line=None)
+        return self.with_screen(self.screen._replace(look=look))
+
+    def with_screen(self, screen: Screen) -> "Step":
+        """Return the step with another screen, to which no earlier answer belongs."""
+        return self._replace(screen=screen, answer=None, unchecked=None, checks=0, was_shown=False)
+
+    @property
+    def hides_solution(self) -> bool:
+        """Whether the boundary is hidden at first. With a key of their own, the author chooses."""
+        if self.question in KEYED_QUESTIONS:
+            return self.screen.look.hidden
+        return self.question is not None
 
 
 def blank_step(number: int, screen: Screen, controls: tuple[str, ...]) -> Step:
@@ -80,17 +97,31 @@ class Lesson(NamedTuple):
     steps: tuple[Step, ...] = ()
     notes: str = ""
     own: tuple[Screen, ...] = ()  # the user's points that are in no step, and are not on screen
+    student: str = ""  # the name that is typed into a handout
+
+    @property
+    def has_questions(self) -> bool:
+        """Whether any step asks a question."""
+        return any(step.question for step in self.steps)
 
     def with_step(self, place: int, step: Step) -> "Lesson":
         """Return the lesson with `step` in place of the step at `place`."""
         return self._replace(steps=(*self.steps[:place], step, *self.steps[place + 1 :]))
 
+    def with_counts_of(self, other: "Lesson") -> "Lesson":
+        """Return the lesson with the other's counts of checks, which no undo may take back."""
+        steps = list(self.steps)
+        for place, (step, counted) in enumerate(zip(self.steps, other.steps, strict=False)):
+            if step.screen is counted.screen:
+                steps[place] = step._replace(checks=counted.checks, was_shown=counted.was_shown)
+        return self._replace(steps=tuple(steps))
+
     def for_students(self) -> "Lesson":
-        """Return the steps alone, with no answers, and no cells but the model's columns."""
+        """Return the steps alone, with no answers or keys, and no cells but the model's columns."""
         steps = []
         for step in map(Step.unanswered, self.steps):
             screen = step.screen._replace(document=_bare(step.screen.document))
-            steps.append(step._replace(screen=screen))
+            steps.append(step._replace(screen=screen, key=()))
         return Lesson(tuple(steps))
 
 

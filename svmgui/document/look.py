@@ -79,6 +79,8 @@ class Panels(NamedTuple):
     source: str | None = None  # of Evaluate's figures; None is the test set if there is one
     compared: str | None = None  # the setting that the Compare view varies; None is the usual one
     frame: int | None = None  # of the SMO replay; None leaves the canvas to the fit
+    pair: bool = False  # whether SMO shows one step's two α's, in place of the two objectives
+    dual: bool = False  # whether the problem is shown in its dual form
     risen: float = 1.0  # how far the lift has gone
     spread: bool = False  # whether the lift is seen along its main directions
     shown: bool = True  # False gives a presentation's whole width to the plot

@@ -406,7 +406,8 @@ def _lesson_fields(lesson: Lesson, place: int | None, project: Document) -> Fiel
     steps = [_step_fields(step, sets) for step in lesson.steps]
     own = [_screen_fields(screen, sets) for screen in lesson.own]
     points = [_points_fields(document) for document in sets[1:]]
-    return {"notes": lesson.notes, "place": place, "steps": steps, "own": own, "points": points}
+    words = {"student": lesson.student, "notes": lesson.notes}
+    return {**words, "place": place, "steps": steps, "own": own, "points": points}
 
 
 def _read_lesson(fields: Fields, project: Document) -> tuple[Lesson, int | None]:
@@ -422,7 +423,8 @@ def _read_lesson(fields: Fields, project: Document) -> tuple[Lesson, int | None]
             steps.append(_read_step(step, sets))
     own = tuple(_read_screen(screen, sets) for screen in checked(entry, "own", [dict], []))
     place = checked(entry, "place", (None, range(len(steps))), None)
-    return Lesson(tuple(steps), checked(entry, "notes", str, ""), own), place
+    notes, student = (checked(entry, name, str, "") for name in ("notes", "student"))
+    return Lesson(tuple(steps), notes, own, student), place
 
 
 def _step_fields(step: Step, sets: list[Document]) -> Fields:
@@ -434,6 +436,10 @@ def _step_fields(step: Step, sets: list[Document]) -> Fields:
         "question": step.question,
         "answer": step.answer,
         "unchecked": step.unchecked,
+        "choices": step.choices,
+        "key": step.key,
+        "checks": step.checks,
+        "shown": step.was_shown,
         **_screen_fields(step.screen, sets),
     }
 
@@ -457,6 +463,10 @@ def _read_step(fields: Fields, sets: list[Document]) -> Step:
         None if answer is None else tuple(answer),
         checked(fields, "translated", bool, False),
         None if unchecked is None else tuple(unchecked),
+        tuple(checked(fields, "choices", [str], [])),
+        tuple(checked(fields, "key", [str], [])),
+        checked(fields, "checks", range(2**31), 0),
+        checked(fields, "shown", bool, False),
     )
 
 

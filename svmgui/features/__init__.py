@@ -56,6 +56,7 @@ TABS = {
 TOPICS = {
     "losses": Page(later("Losses"), "theory.losses:LossTopic"),
     "your-line": Page(later("Your line"), "theory.your_line:YourLineTopic"),
+    "problem": Page(later("The primal and the dual"), "theory.problem:ProblemTopic"),
     "path": Page(later("The path of C"), "theory.path.view:PathTopic"),
     "nu": Page(later("ν and its two bounds"), "theory.nu:NuTopic"),
     "smo": Page("SMO", "theory.smo.view:ReplayTopic", rehearsal="theory.smo.numbers:record"),
@@ -104,6 +105,7 @@ COMMANDS = {
         "write one page of PDF with the settings, picture, figures, answers and notes",
     ),
     "slides": ("presenting.command:slides", "write a lesson's steps as a PDF, with no display"),
+    "mark": ("lessons.command:mark", "mark students' files against a lesson, and write a CSV file"),
     "lessons": ("lessons.command:lessons", "list the bundled lessons; `svmgui NAME` opens one"),
 }
 

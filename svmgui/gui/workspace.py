@@ -477,7 +477,7 @@ class Workspace(QObject):
 
     @property
     def lesson(self) -> Lesson:
-        """The steps and notes. Every change goes through `change_lesson`."""
+        """The steps and notes. To change them, call `change_lesson`."""
         return self.history.state.lesson
 
     @property
@@ -622,6 +622,13 @@ class Workspace(QObject):
         self.history.push(self.history.state._replace(lesson=lesson, place=place), gesture)
         self.announce(self.lesson_changed)
 
+    def count_in_step(self, **counts: Any) -> None:
+        """Set the `checks` or `was_shown` of a handout's step in front. This is no undo step."""
+        if self.work.is_handout and self.step and self.place is not None:
+            lesson = self.lesson.with_step(self.place, self.step._replace(**counts))
+            self.history.state = self.history.state._replace(lesson=lesson)
+            self.announce(self.lesson_changed)
+
     def change_lesson_and_screen(self, lesson: Lesson, place: int | None, screen: Screen) -> None:
         """Replace the lesson and the way that the document is looked at, in one undo step."""
         self._stage(self.history.state._replace(lesson=lesson, place=place), screen)
@@ -649,7 +656,7 @@ class Workspace(QObject):
             self._follow(before.document)
         else:
             if step and self.step and step.answer != self.step.answer:
-                self.look = self.look._replace(hidden=self.step.screen.look.hidden)
+                self.look = self.look._replace(hidden=self.step.screen.look.hidden, numbered=False)
             self._follow(before.document, self.look_changed, self.lesson_changed)
         self._keep_fitted(before.document)
 

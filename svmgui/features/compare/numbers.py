@@ -106,7 +106,7 @@ class Lineup(NamedTuple):
         )
         score = tr("cross-validated {score}", score=self.longest_score)
         lines = [_support_fact(_MOST_SUPPORT), score]
-        return "\n".join([margin, *lines] if self.is_sweep and not brief else lines)
+        return "\n".join([margin, *lines] if self.setting in _WIDENING and not brief else lines)
 
 
 class Contender(NamedTuple):
@@ -118,7 +118,7 @@ class Contender(NamedTuple):
     seconds: float = 0.0  # by the clock, to be shown
     effort: float = 0.0  # by counted work, to decide with
     score: Score | None = None  # cross-validated
-    is_swept: bool = False
+    has_width: bool = False  # whether its margin can be held against those of the others
 
     @property
     def converged(self) -> bool:
@@ -136,7 +136,7 @@ class Contender(NamedTuple):
         size.append(_support_fact(len(model.support) if model.has_support_vectors else None))
         size.append(plural("{count} machine", "{count} machines", len(model.machines.bias)))
         score = [] if self.score is None else [tr("cross-validated {score}", score=self.score)]
-        margin = [_margin_fact(model)] if self.is_swept else []
+        margin = [_margin_fact(model)] if self.has_width else []
         if brief:
             return [[size[0], *margin], score]
         lines = [size, [*score, tr("fit {time}", time=_clock(self.seconds))]]
@@ -275,7 +275,7 @@ def contend(data: Dataset, settings: Settings, setting: str, value: Any, watch: 
                 break
     except SvmguiError as error:
         return Contender(value, refusal=str(error))
-    return Contender(value, model, "", seconds, watch.take_effort(), is_swept=setting in SWEEPS)
+    return Contender(value, model, "", seconds, watch.take_effort(), has_width=setting in _WIDENING)
 
 
 def validated(contender: Contender, folded: FoldedData | None, watch: Watch) -> Contender:
@@ -362,4 +362,5 @@ def _require(parameter: str, settings: Settings) -> None:
 
 # Each finds values from under- to overfitting. They never depend on the setting's present value,
 # so adopting one of them leaves them as they are.
+_WIDENING = ("C", "nu")  # under another γ or degree, a margin lies in another feature space
 SWEEPS = {"C": _costs, "gamma": _gammas, "nu": _nus, "degree": _degrees}

@@ -9,7 +9,7 @@ from PySide6.QtCore import QLineF, QPointF, QRect, QRectF, Qt
 from PySide6.QtGui import QColor, QFont, QFontMetrics, QFontMetricsF, QPainter, QPen
 
 from svmgui.analysis.explanation import Duel, Explanation
-from svmgui.analysis.rounding import percentages, signed_value
+from svmgui.analysis.rounding import percentages, short_number, signed_value
 from svmgui.core.machines import REST
 from svmgui.core.strategies import LAST_STANDING
 from svmgui.document.classes import ClassInfo
@@ -25,6 +25,7 @@ MARGIN = 14
 _LINE = 22
 _TALLEST_LINE = 40  # a higher row is a picture, which cannot be squeezed
 _TIGHTEST = 0.66  # of a row's usual height
+_WIDTHS_SHARE = 0.2  # of a row, for the width of a duel's margin
 _MOST_CLASSES = 8  # with more, only the classes and duels that matter are listed
 
 
@@ -181,9 +182,9 @@ def working_rows(explanation: Explanation, infos: list[ClassInfo]) -> list[Row]:
         title = tr("Duels taken")
         duels = [duel for duel in duels if duel.played]
     elif eliminates:
-        title = tr("Duels, {order}", order=tr(strategy.order_note))
+        title = tr("Duels, widest first")
     elif strategy.is_joint:
-        title = tr("Its duels: half the gap in score")
+        title = tr("Half its lead over each class")
         duels = [
             duel.seen_by(explanation.label) for duel in duels if duel.winner == explanation.label
         ]
@@ -191,7 +192,9 @@ def working_rows(explanation: Explanation, infos: list[ClassInfo]) -> list[Row]:
         title = tr("The winner's duels")
         duels = [duel for duel in duels if explanation.label in duel.pair]
     if duels:
-        rows.append(heading_row((0, title)))
+        has_widths = duels[0].width is not None
+        titles = [(0.0, tr("Margin")), (_WIDTHS_SHARE, title)] if has_widths else [(0.0, title)]
+        rows.append(heading_row(*titles))
         rows += [Row(partial(_draw_duel, duel, infos), duel=duel.pair) for duel in duels]
     return rows + tie_rows(explanation, infos)
 
@@ -260,11 +263,15 @@ def _draw_duel(duel: Duel, infos: list[ClassInfo], pen: Pen) -> None:
     value = signed_value(duel.value)
     skipped = not duel.played
     muted = pen.theme.muted
-    room = (pen.width - 52 - max(pen.painter.fontMetrics().horizontalAdvance(value), 40)) / 3
-    x = pen.name(0, infos[duel.first], room, faded=skipped)
+    left = 0.0
+    if duel.width is not None:
+        left = _WIDTHS_SHARE * pen.width
+        pen.text(0, short_number(duel.width), muted, room=left)
+    room = (pen.width - left - 52 - max(pen.painter.fontMetrics().horizontalAdvance(value), 40)) / 3
+    x = pen.name(left, infos[duel.first], room, faded=skipped)
     x = pen.name(pen.text(x, tr(" vs "), muted), infos[duel.second], room, faded=skipped)
     if skipped:
-        pen.painter.drawLine(QLineF(-2, 0.5, x + 2, 0.5))
+        pen.painter.drawLine(QLineF(left - 2, 0.5, x + 2, 0.5))
         pen.text(pen.width, tr("skipped"), muted, right=True)
         return
     pen.text(pen.width - room - 22, value, muted, right=True)

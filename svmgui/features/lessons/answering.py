@@ -5,18 +5,23 @@ from itertools import pairwise
 from PySide6.QtCore import QEvent, QObject, QSignalBlocker
 from PySide6.QtWidgets import QBoxLayout, QWidget
 
-from svmgui.document.lesson import Step
+from svmgui.document.lesson import KEYED_QUESTIONS, Step
 from svmgui.features.lessons.forms import FORMS, Form, LineForm
-from svmgui.features.lessons.questions import (
-    KINDS,
-    Answer,
-    GivenTable,
-    Question,
-)
+from svmgui.features.lessons.questions import KINDS, Answer, GivenTable, Question
 from svmgui.features.lessons.verdicts import Verdict
 from svmgui.gui.late import Late
-from svmgui.gui.widgets.basics import bind, button, column, holder, label, row, scrolling
+from svmgui.gui.widgets.basics import (
+    bind,
+    button,
+    column,
+    formula_label,
+    holder,
+    label,
+    row,
+    scrolling,
+)
 from svmgui.gui.workspace import Workspace
+from svmgui.plot.formulas import rich_text
 from svmgui.runtime.language import joined, tr
 from svmgui.runtime.watch import Watch
 
@@ -35,6 +40,7 @@ class QuestionPanel(QWidget):
         self._submitted: Answer = ()  # what the form held when judging last began
         self._kept: Answer = ()  # what the form held when it last agreed with the step
         self._is_earned = False  # whether it was a right answer that revealed the solution
+        self._is_counted = False  # whether the verdict on its way is one that the student asked for
         self._table: Late[GivenTable] = Late(self, workspace, self._offer_form)
         self._judged: Late[tuple[Answer, Verdict]] = Late(self, workspace, self._receive_verdict)
         self._solved: Late[str] = Late(self, workspace)
@@ -48,17 +54,16 @@ class QuestionPanel(QWidget):
         )
         self.verdict = label()
         self.verdict.setAccessibleName(tr("Verdict"))
-        self.solution = label()
+        self.solution = formula_label()
         self.check = button(tr("Check"), self._check)
         self.again = button(tr("Try again"), self._try_again)
-        self.reveal = button(tr("Show the solution"), self._reveal)
+        self.reveal = button(tr("Show the solution"), self._give_up)
         self.next = button(tr("Next step"), lambda: workspace.turn_step(1))
         self._room = column()
         buttons = holder(row(self.check, self.next, self.again, self.reveal, None))
         parts = (self.title, self.facts, self._room, self.advice, self.altered, buttons)
         self.setLayout(column(*parts, self.verdict, self.solution, None, margin=12, spacing=8))
-        for part in (self.title, buttons):
-            part.setHidden(workspace.printing)  # on paper, nobody can type or click
+        buttons.setHidden(workspace.printing)
         workspace.opened.connect(self._mute_form)
         workspace.staged.connect(self._pose)
         workspace.changed.connect(self._follow_step)
@@ -70,7 +75,7 @@ class QuestionPanel(QWidget):
         bind(
             workspace,
             self.reveal,
-            visible=lambda: self._step and workspace.look.hidden,
+            visible=lambda: self._is_unsolved() and self._has_solution(),
             enabled=self._may_reveal,
             tip=lambda: "" if self._may_reveal() else tr("Give an answer first."),
         )
@@ -78,13 +83,22 @@ class QuestionPanel(QWidget):
 
     def _is_open(self) -> bool:
         """Whether the form waits for an answer."""
-        return bool(self.form and self._workspace.look.hidden and not self._judged.value)
+        return bool(self.form and self._is_unsolved() and not self._judged.value)
+
+    def _is_unsolved(self) -> bool:
+        return self._workspace.look.hidden or not self._workspace.look.numbered
+
+    def _has_solution(self) -> bool:
+        """A handout lacks the keys that its author gave."""
+        step = self._step
+        return step is not None and (step.question not in KEYED_QUESTIONS or bool(step.key))
 
     def _is_right(self) -> bool:
         return bool(self._judged.value and self._judged.value[1].is_right)
 
     def _leads_on(self) -> bool:
-        return self._is_right() and self._workspace.place != len(self._workspace.lesson.steps) - 1
+        is_done = self._judged.value is not None and self._judged.value[1].is_right is not False
+        return is_done and self._workspace.place != len(self._workspace.lesson.steps) - 1
 
     def _needs_advice(self) -> bool:
         return self._is_open() and bool(self.advice.text()) and not self._judged.refusal
@@ -105,7 +119,7 @@ class QuestionPanel(QWidget):
                 self._pose()
                 if not (step and step.screen.look.hidden):  # nothing is left that could reveal it
                     self._workspace.change_look(hidden=False, numbered=False)
-        elif not shown or step.screen is not shown.screen or step.question != shown.question:
+        elif not shown or step.screen is not shown.screen or _asked(step) != _asked(shown):
             self._pose()
         else:
             self._step = step
@@ -131,7 +145,7 @@ class QuestionPanel(QWidget):
             self.form = None
         step = self._workspace.step
         self._step = step if step and step.question else None
-        question = KINDS[step.question](step.screen) if step and step.question else None
+        question = KINDS[step.question](step) if step and step.question else None
         if not (question or self._question):
             return
         self._question = question
@@ -152,7 +166,9 @@ class QuestionPanel(QWidget):
         question, table = self._question, self._table.value
         if self.form or not (question and table):
             return
-        kind = Form if self._workspace.printing else FORMS[question.form]
+        kind = FORMS[question.form]
+        if self._workspace.printing and not kind.is_printed:  # nobody can type or click on paper
+            kind = Form
         self.form = form = kind(self._workspace, question, table)
         self._room.addWidget(form)
         last = form.findChildren(QWidget)[-1] if table.rows else form
@@ -198,12 +214,12 @@ class QuestionPanel(QWidget):
         if isinstance(self.form, LineForm) and not self._workspace.own_line:
             self.form.show_answer(())  # it was put away, so there is nothing to judge yet
         else:
-            self._judge(self.form.answer)
+            self._judge(self.form.answer, is_counted=True)
 
-    def _judge(self, answer: Answer) -> None:
+    def _judge(self, answer: Answer, *, is_counted: bool = False) -> None:
         question = self._question
         assert question and self.form
-        self._submitted = self.form.answer
+        self._submitted, self._is_counted = self.form.answer, is_counted
         self._judged.start(lambda watch: (answer, question.judge(answer, watch)))
 
     def _receive_verdict(self) -> None:
@@ -212,11 +228,13 @@ class QuestionPanel(QWidget):
         answer, verdict = self._judged.value
         self.form.draw_answer(answer)
         if verdict.is_right:
-            self._is_earned = self._is_earned or self._workspace.look.hidden
+            self._is_earned = self._is_earned or self._is_unsolved()
             self._reveal()
         elif self._is_earned:
             self._hide_solution()
         self._record(answer, None, gesture=None)
+        if self._is_counted and self._step:
+            self._workspace.count_in_step(checks=self._step.checks + 1)
 
     def _drop_stale_verdict(self) -> None:
         """A verdict goes when the answer changes, and so does one that is still on its way."""
@@ -227,7 +245,8 @@ class QuestionPanel(QWidget):
 
     def _hide_solution(self) -> None:
         self._is_earned = False
-        self._workspace.change_look(hidden=True)
+        is_hidden = self._step is not None and self._step.hides_solution
+        self._workspace.change_look(hidden=is_hidden, numbered=False)
         self._workspace.change_line(revealed=False)
 
     def _try_again(self) -> None:
@@ -235,6 +254,12 @@ class QuestionPanel(QWidget):
         self._judged.clear()
         if self.form:
             self.form.setFocus()
+
+    def _give_up(self) -> None:
+        """Show the solution. With no answer, it is a lecturer who asks, and that is not noted."""
+        if self._step and self._step.answer is not None:
+            self._workspace.count_in_step(was_shown=True)
+        self._reveal()
 
     def _reveal(self) -> None:
         self._workspace.change_line(revealed=True)
@@ -248,14 +273,20 @@ class QuestionPanel(QWidget):
         self.verdict.setVisible(bool(text))
         if text != self.verdict.text():
             self.verdict.setText(text)
-            self.verdict.setObjectName("success" if self._is_right() else "warning")
+            is_right = judged[1].is_right if judged else False
+            self.verdict.setObjectName({True: "success", False: "warning", None: ""}[is_right])
             self.verdict.style().polish(self.verdict)
 
     def _write_solution(self) -> None:
         solved = self._solved
-        is_solved = self.form is not None and not self._workspace.look.hidden
-        self.solution.setText(solved.value or "")
-        self.solution.setVisible(is_solved and self.solution.text() not in self.verdict.text())
+        is_key = self._workspace.preparing and not self._workspace.presenting
+        is_solved = self.form is not None and (is_key or not self._is_unsolved())
+        text = solved.value or solved.refusal
+        is_news = text not in self.verdict.text()
+        if is_key and self._is_unsolved():
+            text = tr("Only you see this key. {solution}", solution=text)
+        self.solution.setText(rich_text(text))
+        self.solution.setVisible(is_solved and is_news)
         is_begun = solved.value or solved.refusal or solved.is_working
         if self._question and is_solved and not is_begun:
             solved.start(self._question.solution)
@@ -269,6 +300,10 @@ class QuestionPanel(QWidget):
             return True
         is_same = now.document.same_points(prepared.document)
         return not is_same or now.document.settings != prepared.document.settings
+
+
+def _asked(step: Step) -> tuple[object, ...]:
+    return step.question, step.choices, step.key
 
 
 class QuestionAbove(QObject):

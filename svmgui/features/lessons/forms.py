@@ -1,10 +1,13 @@
 """The forms that take a student's answer, one for each way of answering."""
 
 from contextlib import suppress
+from itertools import cycle
+from string import ascii_lowercase
 
 import numpy as np
 from PySide6.QtCore import Qt, Signal
-from PySide6.QtWidgets import QCheckBox, QGridLayout, QLineEdit, QRadioButton, QWidget
+from PySide6.QtGui import QMouseEvent
+from PySide6.QtWidgets import QCheckBox, QGridLayout, QLabel, QLineEdit, QRadioButton, QWidget
 
 from svmgui.document.look import OwnLine
 from svmgui.features.lessons.questions import (
@@ -20,6 +23,7 @@ from svmgui.features.lessons.verdicts import LONGEST
 from svmgui.features.theory.your_line import LINE_ADVICE, start_line
 from svmgui.gui.widgets.basics import column, label, row
 from svmgui.gui.workspace import Workspace
+from svmgui.plot.formulas import rich_text
 from svmgui.runtime.errors import SvmguiError
 from svmgui.runtime.language import later, tr
 
@@ -35,6 +39,7 @@ class Form(QWidget):
     submitted = Signal()
     advice = ""  # in English
     is_on_canvas = False  # where it is free for other uses once the solution is shown
+    is_printed = False  # whether a slide needs more of it than its table
 
     def __init__(self, workspace: Workspace, question: Question, table: GivenTable) -> None:
         super().__init__()
@@ -177,18 +182,26 @@ class NumbersForm(Form):
             self.submitted.emit()
 
 
-class WeightsForm(NumbersForm):
+class NumberForm(NumbersForm):
+    """Fields in a row, below any points."""
+
+    def _place_fields(self) -> None:
+        fields = row()
+        for name, field in zip(self._question.entries(), self.fields, strict=True):
+            fields.addWidget(label(name, wrap=False))
+            fields.addWidget(field)
+        self._layout.addLayout(fields)
+
+
+class WeightsForm(NumberForm):
     """w₁, w₂ and b, below the points. While their line is drawn, dragging it changes them."""
 
     def _place_fields(self) -> None:
         self._drawn: OwnLine | None = None  # where the typed line was last seen
         self._workspace.look_changed.connect(self._follow_line)
-        fields = row()
-        for name, field in zip(self._question.entries(), self.fields, strict=True):
-            fields.addWidget(label(name, wrap=False))
-            fields.addWidget(field)
+        super()._place_fields()
+        for field in self.fields:
             field.textEdited.connect(self._drop_line)
-        self._layout.addLayout(fields)
 
     def draw_answer(self, answer: Answer | None) -> None:
         """Draw the answer as the student's line."""
@@ -241,10 +254,44 @@ class ChoiceForm(Form):
             choice.setAutoExclusive(True)
 
 
+class LetteredForm(ChoiceForm):
+    """A choice among texts, each of which may be long and hold formulas."""
+
+    is_printed = True
+
+    def _build(self) -> None:
+        self.choices = {}
+        grid = QGridLayout()
+        grid.setColumnStretch(2, 1)
+        for line, (letter, text) in enumerate(
+            zip(cycle(ascii_lowercase), self._question.entries())
+        ):
+            self.choices[text] = choice = QRadioButton()
+            choice.setAccessibleName(text)
+            choice.clicked.connect(self.changed)
+            words = _Caption(rich_text(text), choice)
+            for place, part in enumerate((choice, _Caption(f"{letter})", choice), words)):
+                grid.addWidget(part, line, place)
+        self._layout.addLayout(grid)
+
+
+class _Caption(QLabel):
+    """Rich text that presses its button when it is clicked. A button's own text cannot wrap."""
+
+    def __init__(self, text: str, choice: QRadioButton) -> None:
+        super().__init__(text, textFormat=Qt.TextFormat.RichText, wordWrap=True)
+        self._choice = choice
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        self._choice.click()
+
+
 FORMS: dict[str, type[Form]] = {
     "line": LineForm,
     "points": PointsForm,
     "weights": WeightsForm,
     "numbers": NumbersForm,
+    "number": NumberForm,
     "choice": ChoiceForm,
+    "lettered": LetteredForm,
 }

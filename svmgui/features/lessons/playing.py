@@ -1,13 +1,15 @@
 """Playing a lesson: the Lesson menu, the step's heading, and the row of bundled lessons."""
 
 from functools import partial
+from pathlib import Path
 
 from PySide6.QtGui import QResizeEvent
-from PySide6.QtWidgets import QBoxLayout, QWidget
+from PySide6.QtWidgets import QBoxLayout, QLineEdit, QWidget
 
 from svmgui.document.lesson import Lesson
 from svmgui.features.lessons.answering import QuestionAbove
 from svmgui.features.lessons.course import COURSE
+from svmgui.features.lessons.marking import files_in, mark_sheet
 from svmgui.features.lessons.preparing import (
     DeskDock,
     OwnPointsLink,
@@ -29,13 +31,17 @@ from svmgui.gui.widgets.basics import (
     row,
     scrolling,
 )
+from svmgui.gui.widgets.dialog import choose_file, write_in_background
 from svmgui.gui.window import Window
 from svmgui.gui.workspace import Workspace
 from svmgui.plot.formulas import rich_text
 from svmgui.plot.text import flow
+from svmgui.runtime.files import write_atomically
 from svmgui.runtime.language import tr
+from svmgui.runtime.watch import Watch
 
 _SIDE = 12  # margin
+_LONGEST_NAME = 100  # characters
 _TOP = 5
 _GAP = 6
 _LINK_PADDING = 3  # between a link's edge and its text
@@ -93,6 +99,31 @@ def _commands(window: Window) -> Entries:
         window.saving.hand_out,
         enabled=lambda: workspace.lesson.steps,
     )
+    yield Command(
+        "mark",
+        tr("Mark homework…"),
+        "",
+        partial(_mark_homework, window),
+        enabled=lambda: workspace.lesson.has_questions,
+    )
+
+
+def _mark_homework(window: Window) -> None:
+    """Ask for the folder with the students' files, and then for the CSV file to write."""
+    workspace = window.workspace
+    lesson, own_file = workspace.lesson, workspace.path
+
+    def write(folder: Path, path: Path, watch: Watch) -> list[str]:
+        sheet = mark_sheet(lesson, files_in([folder], skipped=(own_file, path)), watch)
+        write_atomically(path, sheet.csv)
+        return [sheet.summary]
+
+    def choose_sheet(folder: Path) -> None:
+        start = partial(write_in_background, window, workspace, write=partial(write, folder))
+        name = f"{Path(workspace.name).stem}-marks.csv"
+        choose_file(window, tr("Save the marks"), "CSV (*.csv)", start, name, workspace.files_read)
+
+    choose_file(window, tr("Choose the folder with the students' files"), "", choose_sheet)
 
 
 class StepHeading(QWidget):
@@ -122,7 +153,12 @@ class StepHeading(QWidget):
         self._words = holder(column(self.title, self.text, None, spacing=3), "centre")
         self._area = scrolling(self._words)
         links = (OwnPointsLink(workspace), self.restore, self.present)
-        bar = row(self.previous, self.next, 4, self.count, None, *links, spacing=4)
+        self.name = QLineEdit(placeholderText=tr("Your name"), maxLength=_LONGEST_NAME)
+        self.name.setAccessibleName(tr("Your name"))
+        self.name.setToolTip(tr("Your name is saved with your answers."))
+        self.name.textEdited.connect(self._sign)
+        self.name.returnPressed.connect(self.name.clearFocus)
+        bar = row(self.previous, self.next, 4, self.count, 8, self.name, None, *links, spacing=4)
         layout = column(bar, self._area, spacing=4)
         layout.setContentsMargins(_SIDE, 6, _SIDE, 0)
         self.setLayout(layout)
@@ -130,6 +166,11 @@ class StepHeading(QWidget):
         bind(workspace, self.previous, enabled=lambda: workspace.place)
         bind(workspace, self.next, enabled=lambda: has_next_step(workspace))
         bind(workspace, self.count, text=lambda: step_count(workspace) or tr("Your own points"))
+        bind(
+            workspace,
+            self.name,
+            visible=lambda: workspace.work.is_handout and workspace.lesson.has_questions,
+        )
         for part in (self.restore, self._area):
             bind(workspace, part, visible=lambda: workspace.step)
         workspace.changed.connect(self._show_words)
@@ -142,7 +183,13 @@ class StepHeading(QWidget):
         has_more = bool(workspace.lesson.steps or workspace.lesson.own)
         return has_more and not (workspace.preparing or workspace.presenting)
 
+    def _sign(self, name: str) -> None:
+        workspace = self._workspace
+        workspace.change_lesson(workspace.lesson._replace(student=name), workspace.place, self.name)
+
     def _show_words(self) -> None:
+        if self.name.text() != self._workspace.lesson.student:  # or the cursor would jump
+            self.name.setText(self._workspace.lesson.student)
         if step := self._workspace.step:
             self.title.setText(rich_text(step.shown_title))
             self.text.setText(rich_text(step.shown_text))

@@ -23,7 +23,17 @@ from svmgui.document.lesson import CONTROLS, Step, blank_step
 from svmgui.document.look import Screen
 from svmgui.features import TABS, TOPICS
 from svmgui.features.lessons.questions import KINDS, cost_text, obstacle
-from svmgui.gui.widgets.basics import Choice, bind, button, column, key_name, label, row
+from svmgui.gui.widgets.basics import (
+    Choice,
+    bind,
+    button,
+    column,
+    holder,
+    key_name,
+    label,
+    row,
+    tick_box,
+)
 from svmgui.gui.window import Window
 from svmgui.gui.workspace import Workspace
 from svmgui.runtime.language import later, plural, tr, tr_in
@@ -36,6 +46,11 @@ _CHARTS = {
     "threshold": later("Evaluate: threshold"),
 }
 _CONTROLS_IN_A_ROW = 4
+_RIGHT = "*"  # before a choice that is right
+_KEY_PROMPTS = {
+    "number": later("Type the right number, such as 2.83 or 5/2."),
+    "choice": later("Type one choice on each line, with * before the right one."),
+}
 _ADVICE = later(
     "Arrange the window as your students should see it: the points, the settings, "
     "the view and the tab. Then press Add step.\nOnce there is a step, a sample or a table "
@@ -63,14 +78,13 @@ def add_step(workspace: Workspace) -> None:
 def update_step(workspace: Workspace) -> None:
     """Give the step in front all that is on screen. It keeps its words and its question."""
     place, step = _in_front(workspace)
-    screen = _hiding(workspace.screen, hidden=step.question is not None)
+    screen = _hiding(workspace.screen, hidden=step.hides_solution)
     if step.question == "weights":  # the line is the author's own answer
         screen = screen._replace(look=screen.look._replace(line=None))
     if step.question and (reason := obstacle(step.question, screen)):
         workspace.tell(reason, refusal=True)
         return
-    step = step._replace(screen=screen, answer=None, unchecked=None)
-    lesson = workspace.lesson.with_step(place, step)
+    lesson = workspace.lesson.with_step(place, step.with_screen(screen))
     workspace.change_lesson_and_screen(lesson, place, screen)
     workspace.tell(tr("Step {number} is updated.", number=place + 1))
 
@@ -99,12 +113,17 @@ def move_step(workspace: Workspace, by: int) -> None:
 
 def ask_question(workspace: Workspace, question: str | None) -> None:
     """Have the step in front hide its solution and ask this question, or with None ask nothing."""
-    place, step = _in_front(workspace)
+    _, step = _in_front(workspace)
     if question != step.question:
-        hidden = question is not None
-        step = step._replace(screen=_hiding(step.screen, hidden), question=question)
-        lesson = workspace.lesson.with_step(place, step._replace(answer=None, unchecked=None))
-        workspace.change_lesson_and_screen(lesson, place, _hiding(workspace.screen, hidden))
+        step = step._replace(question=question, choices=(), key=())
+        _hide_in(workspace, step, hidden=question is not None)
+
+
+def _hide_in(workspace: Workspace, step: Step, hidden: bool) -> None:
+    """Put this step in place of the one in front, with its boundary hidden or shown."""
+    place, _ = _in_front(workspace)
+    lesson = workspace.lesson.with_step(place, step.with_screen(_hiding(step.screen, hidden)))
+    workspace.change_lesson_and_screen(lesson, place, _hiding(workspace.screen, hidden))
 
 
 def show_beside(workspace: Workspace, **panels: Any) -> None:
@@ -153,6 +172,22 @@ def _hiding(screen: Screen, hidden: bool) -> Screen:
     return screen._replace(look=screen.look._replace(hidden=hidden, numbered=False))
 
 
+def _with_key(step: Step, typed: str) -> Step:
+    """Give the step what its author has typed: a number, or a choice on each line."""
+    lines = [line.strip() for line in typed.splitlines()]
+    if step.question == "number":
+        return step._replace(key=tuple(filter(None, lines)))
+    texts = {line.removeprefix(_RIGHT).strip(): line.startswith(_RIGHT) for line in lines}
+    texts.pop("", None)
+    return step._replace(choices=tuple(texts), key=tuple(filter(texts.get, texts)))
+
+
+def _typed_key(step: Step) -> str:
+    """Write the text that `_with_key` reads."""
+    marked = [f"{_RIGHT} {text}" if text in step.key else text for text in step.choices]
+    return "\n".join(marked or step.key)
+
+
 class StepForm(QWidget):
     """The fields of the step in front. Each spell of typing is one undo step of the lesson."""
 
@@ -164,11 +199,19 @@ class StepForm(QWidget):
         self.title = QLineEdit(placeholderText=tr("Title"))
         self.title.setAccessibleName(tr("Title of the step"))
         self.text = QPlainTextEdit(
-            placeholderText=tr("Make one point, and ask for one thing to try.")
+            placeholderText=tr("Make one point. A formula goes between dollar signs: $x_1^2$.")
         )
         self.text.setAccessibleName(tr("Text of the step"))
         self.text.setTabChangesFocus(True)
         self.text.setMinimumHeight(3 * self.fontMetrics().lineSpacing())
+        self.key = QPlainTextEdit(tabChangesFocus=True)
+        self.key.setAccessibleName(tr("Answer key"))
+        self.key.setMinimumHeight(self.text.minimumHeight())
+        self.hides = tick_box(
+            tr("Hide the boundary"),
+            lambda hidden: _hide_in(workspace, _in_front(workspace)[1], hidden),
+            tr("Hide the boundary and the panels until the student has the right answer."),
+        )
         self.beside = Choice(
             tr("Beside the plot"),
             {title: tr(title) for title in self._besides},
@@ -196,12 +239,15 @@ class StepForm(QWidget):
         form.addRow(tr("Beside"), self.beside)
         form.addRow(tr("Question"), self.question)
         form.addRow(tr("Controls"), grid)
-        layout = row(column(self.title, self.text, spacing=5), form, spacing=12)
-        layout.setStretch(0, 1)
+        self._keying = holder(column(self.hides, self.key, spacing=5))
+        layout = row(column(self.title, self.text, spacing=5), self._keying, form, spacing=12)
+        layout.setStretch(0, 3)
+        layout.setStretch(1, 2)
         self.setLayout(layout)
         self.title.textEdited.connect(lambda title: self._type("title", title))
         self.title.returnPressed.connect(self.text.setFocus)
         self.text.textChanged.connect(lambda: self._type("text", self.text.toPlainText()))
+        self.key.textChanged.connect(self._type_key)
         workspace.staged.connect(self._spells.clear)
         workspace.lesson_changed.connect(self._refresh)
         self._refresh()
@@ -209,6 +255,12 @@ class StepForm(QWidget):
     def _type(self, field: str, words: str) -> None:
         _, step = _in_front(self._workspace)
         self._keep(step.reworded(**{field: words}), self._spells.setdefault(field, object()))
+
+    def _type_key(self) -> None:
+        _, step = _in_front(self._workspace)
+        self._keep(
+            _with_key(step, self.key.toPlainText()), self._spells.setdefault("key", object())
+        )
 
     def _offer_controls(self) -> None:
         _, step = _in_front(self._workspace)
@@ -230,6 +282,12 @@ class StepForm(QWidget):
         if self.text.toPlainText() != step.shown_text:
             with QSignalBlocker(self.text):
                 self.text.setPlainText(step.shown_text)
+        self._keying.setVisible(step.question in _KEY_PROMPTS)
+        self.hides.setChecked(step.hides_solution)
+        self.key.setPlaceholderText(tr(_KEY_PROMPTS.get(step.question or "", "")))
+        if _with_key(step, self.key.toPlainText()) != step:
+            with QSignalBlocker(self.key):
+                self.key.setPlainText(_typed_key(step))
         for name, box in self.controls.items():
             box.setChecked(name in step.controls)
         for question in KINDS:

@@ -7,7 +7,7 @@ To add a kind, derive a class from `Question`, list it in KINDS, and let a proje
 import math
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
-from typing import Literal, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
@@ -48,16 +48,17 @@ class GivenTable(NamedTuple):
 
 
 class Question(ABC):
-    """A question about a screen as it was prepared. A method with a `watch` may fit a model."""
+    """The question of a step as it was prepared. A method with a `watch` may fit a model."""
 
     title: str
-    form: Literal["line", "points", "weights", "numbers", "choice"]  # see FORMS in answering.py
+    form: str  # a key of FORMS in forms.py
     table_needs_fit = False
 
-    def __init__(self, screen: Screen) -> None:
-        self.screen = screen
-        self.document = screen.document
-        self._machine = screen.look.machine or 0
+    def __init__(self, step: Step) -> None:
+        self.step = step
+        self.screen = step.screen
+        self.document = step.screen.document
+        self._machine = step.screen.look.machine or 0
 
     def obstacle(self) -> str | None:
         """Say why the screen cannot carry the question. No other method works if it cannot."""
@@ -144,6 +145,7 @@ class _AboutOneMachine(Question):
 
     needs_a_line = False
     is_worked_by_hand = False
+    _problem: SolvedProblem | None = None  # kept, since a whole class may be marked against it
 
     def _own_obstacle(self) -> str | None:
         document, settings = self.document, self._training.settings
@@ -182,11 +184,14 @@ class _AboutOneMachine(Question):
         return [place(point, 3) for point in self.document.coordinates[self.rows]]
 
     def _solved(self, watch: Watch) -> SolvedProblem:
-        fit = fit_document(self.document.with_settings(tol=_TOLERANCE), watch)
-        assert fit.data is not None
-        if not fit.model.converged:
-            raise refused("The solver does not converge here, so no answer can be judged.")
-        return verdicts.problem_for(fit.model, fit.data, self._machine, self._point_names)
+        if self._problem is None:
+            fit = fit_document(self.document.with_settings(tol=_TOLERANCE), watch)
+            assert fit.data is not None
+            if not fit.model.converged:
+                raise refused("The solver does not converge here, so no answer can be judged.")
+            names = self._point_names
+            self._problem = verdicts.problem_for(fit.model, fit.data, self._machine, names)
+        return self._problem
 
 
 class _AboutTheLine(_AboutOneMachine):
@@ -297,8 +302,8 @@ class _NameTheClass(Question):
     title = later("Name the class at the probe")
     form = "choice"
 
-    def __init__(self, screen: Screen) -> None:
-        super().__init__(screen)
+    def __init__(self, step: Step) -> None:
+        super().__init__(step)
         self._machine = 0  # the class is the whole model's, whichever machine is picked
         self.table_needs_fit = self.document.training is not None and len(self._class_names) > 2
 
@@ -359,24 +364,100 @@ class _NameTheClass(Question):
         return explain(fit_document(self.document, watch).model, self.screen.probe)
 
 
+class _Keyed(Question):
+    """A question in its author's own words, with the author's own key. A handout lacks the key."""
+
+    def obstacle(self) -> str | None:
+        return None
+
+    def facts(self) -> list[str]:
+        return super().facts() if self._lists_points else []
+
+    def table(self, watch: Watch) -> GivenTable:
+        return super().table(watch) if self._lists_points else GivenTable()
+
+    def judge(self, answer: Answer, watch: Watch) -> Verdict:
+        is_right = self._matches_key(answer)
+        if self.step.key:
+            return Verdict(is_right, "")
+        return Verdict(None, tr("Your answer is noted, and your lecturer will mark it."))
+
+    def answer_text(self, answer: Answer) -> str:
+        return answer[0].strip()
+
+    def solution(self, watch: Watch) -> str:
+        key = self.step.key
+        return tr("The answer is: {key}", key=joined_names(key)) if key else ""
+
+    @abstractmethod
+    def _matches_key(self, answer: Answer) -> bool:
+        """Whether the answer is right. What cannot be read as an answer is refused."""
+
+    @property
+    def _lists_points(self) -> bool:
+        """With the boundary hidden, the student has to work from the points of one machine."""
+        is_one = self.document.class_count == 2 and super().obstacle() is None
+        return self.screen.look.hidden and is_one
+
+
+class _TypeANumber(_Keyed):
+    """The answer is a number, as it was typed."""
+
+    title = later("Type a number")
+    form = "number"
+
+    def entries(self) -> Sequence[str]:
+        return [tr("Answer")]
+
+    def solution(self, watch: Watch) -> str:
+        self._keys()  # so that the author hears of a key that is no number
+        return super().solution(watch)
+
+    def _matches_key(self, answer: Answer) -> bool:
+        (given,) = _numbers(answer, self.entries())
+        return any(verdicts.is_same_number(given, wanted) for wanted in self._keys())
+
+    def _keys(self) -> list[Typed]:
+        return [read_number(text, tr("The answer key")) for text in self.step.key]
+
+
+class _ChooseAText(_Keyed):
+    """The answer is one of the step's choices."""
+
+    title = later("Choose an answer")
+    form = "lettered"
+
+    def entries(self) -> Sequence[str]:
+        return self.step.choices
+
+    def _matches_key(self, answer: Answer) -> bool:
+        if not answer:
+            raise refused("Choose an answer first.")
+        if len(answer) > 1 or answer[0] not in self.step.choices:
+            raise refused(_MISFIT)
+        return answer[0] in self.step.key
+
+
 KINDS: dict[str, type[Question]] = {
     "line": _DrawTheLine,
     "support": _ClickTheSupportVectors,
     "weights": _TypeTheWeights,
     "alphas": _TypeTheAlphas,
     "class": _NameTheClass,
+    "number": _TypeANumber,
+    "choice": _ChooseAText,
 }
 
 
 def obstacle(kind: str, screen: Screen) -> str | None:
     """Say why the screen cannot carry a question of this kind, if it cannot."""
-    return KINDS[kind](screen).obstacle()
+    return KINDS[kind](Step("", "", screen)).obstacle()
 
 
 def question_of(step: Step) -> Question:
     """Return the question of a step that has one, or refuse it if its screen cannot carry it."""
     assert step.question is not None
-    question = KINDS[step.question](step.screen)
+    question = KINDS[step.question](step)
     if reason := question.obstacle():
         raise SvmguiError(reason)
     return question

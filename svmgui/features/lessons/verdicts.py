@@ -1,4 +1,4 @@
-"""Verdicts on a student's line, α's, support vectors or winner. Any right solution is accepted."""
+"""Verdicts on a student's line, α's, support vectors, winner or number. Any right one passes."""
 
 import re
 import unicodedata
@@ -84,15 +84,20 @@ def _slack(digits: str) -> float:
 class Verdict(NamedTuple):
     """Whether an answer is right, and a few sentences on why."""
 
-    is_right: bool
+    is_right: bool | None  # None if there is no key to judge by
     text: str
 
     @property
     def headed(self) -> str:
         """The text, after a word on whether the answer is right."""
-        if self.is_right:
-            return tr("Right. {reason}", reason=self.text)
-        return tr("Not yet. {reason}", reason=self.text)
+        words = {True: tr("Right."), False: tr("Not yet."), None: ""}
+        return joined(words[self.is_right], self.text)
+
+
+def is_same_number(given: Typed, wanted: Typed) -> bool:
+    """Whether two numbers agree, to the digits of the one that has fewer."""
+    room = max(given.slack, wanted.slack) + 1e-9 * abs(wanted.value)
+    return abs(given.value - wanted.value) <= room
 
 
 def shown(value: float) -> str:
@@ -243,13 +248,8 @@ def _is_optimal(problem: SolvedProblem, given: Floats, slack: Floats) -> bool:
 
 
 def _praise(problem: SolvedProblem, best: Trial) -> str:
-    least, greatest = problem.biases
     if not problem.has_one_bias:
-        return tr(
-            "No α lies between 0 and C, so any b from {least} to {greatest} is as good.",
-            least=shown(least),
-            greatest=shown(greatest),
-        )
+        return tr("No α lies strictly between 0 and C, so no point fixes b.")
     if problem.is_hard:
         return tr(
             "The nearest points have y·f = 1, and the street is 2/‖w‖ = {width:.3g} wide.",
@@ -437,7 +437,10 @@ def _wrong_choices(problem: SolvedProblem, chosen: Flags, ceiling: Floats) -> It
                 "its α is 0.",
                 point=names[i],
             )
-    yield tr("Those can all be support vectors, but they are too few to hold this boundary.")
+    yield tr(
+        "Each of those can be a support vector, but no α's on them alone give both w = Σαyx and "
+        "Σαy = 0. Look for another point on the margin."
+    )
 
 
 def judge_class(working: Explanation, named: int, names: Sequence[str]) -> Verdict:

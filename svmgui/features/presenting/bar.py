@@ -93,7 +93,7 @@ class Bar(QWidget):
         self.dots.setFixedSize(min(count, _LONGEST_DOTS) * em_of(workspace), em_of(workspace))
         self.dots.update()
         line = workspace.own_line
-        self.answer.setVisible(line is not None and not workspace.is_asking)
+        self.answer.setVisible(bool(line) and not (workspace.is_asking or workspace.pinned))
         hide = tr("Hide the answer")
         show = tr("Show the answer")
         self.answer.setText(hide if line and line.revealed else show)

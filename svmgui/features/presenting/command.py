@@ -5,19 +5,17 @@ from pathlib import Path
 
 from svmgui.cli.arguments import command, flag, language_flag
 from svmgui.cli.output import watched
-from svmgui.document.project import Project, parse_project
-from svmgui.features import named_project
-from svmgui.features.lessons.course import COURSE
+from svmgui.features.lessons.command import read_lesson
 from svmgui.plot.display import check_qt
 from svmgui.runtime.errors import SvmguiError
-from svmgui.runtime.files import read_bytes, write_atomically
-from svmgui.runtime.language import speaking, tr
-from svmgui.tables.words import listed
+from svmgui.runtime.files import write_atomically
+from svmgui.runtime.language import speaking
 
 
 @command(
     flag("lesson", metavar="LESSON", help="a bundled lesson, or a project"),
     flag("-o", "--output", metavar="FILE", required=True, help="a .pdf file"),
+    flag("--key", action="store_true", help="show the solution of each question"),
     language_flag,
 )
 def slides(arguments: Namespace) -> None:
@@ -31,14 +29,5 @@ def slides(arguments: Namespace) -> None:
     from svmgui.plot.text import drawing_in
 
     with drawing_in(arguments.language), watched() as watch:
-        content = slides_bytes(project.lesson, title, watch)
+        content = slides_bytes(project.lesson, title, watch, with_key=arguments.key)
     write_atomically(arguments.output, content)
-
-
-def read_lesson(source: str) -> tuple[Project, str]:
-    """Return a bundled lesson or a project, which may lack steps, and its title."""
-    if unit := named_project(source):
-        return unit.project(), tr(unit.title)
-    if source != "-" and not Path(source).exists():
-        raise SvmguiError(f"{source} is no file or lesson. The lessons are {listed(list(COURSE))}.")
-    return parse_project(read_bytes(source)), tr("Untitled") if source == "-" else Path(source).stem

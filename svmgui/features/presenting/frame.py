@@ -14,8 +14,8 @@ from svmgui.gui.stage.stage import Stage
 from svmgui.gui.widgets.basics import column, formula_label, holder
 from svmgui.gui.widgets.panel import PassingMessage
 from svmgui.gui.workspace import Workspace
-from svmgui.plot.key import rows_needed
 from svmgui.plot.formulas import rich_text
+from svmgui.plot.key import rows_needed
 from svmgui.plot.theme import Theme
 from svmgui.runtime.errors import SvmguiError
 from svmgui.runtime.language import tr

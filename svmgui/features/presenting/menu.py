@@ -55,17 +55,24 @@ def join(window: Window) -> None:
         "export-slides",
         tr("Export slides…"),
         "Ctrl+Shift+P",
-        lambda: _export_slides(window),
+        lambda: _export_slides(window, with_key=False),
         enabled=lambda: workspace.lesson.steps,
     )
+    export_key = Command(
+        "export-key",
+        tr("Export slides with the answers…"),
+        "",
+        lambda: _export_slides(window, with_key=True),
+        enabled=lambda: workspace.lesson.has_questions,
+    )
     window.commands.add("view", [toggle])
-    window.commands.add("lesson", [None, export])
+    window.commands.add("lesson", [None, export, export_key])
 
 
-def _export_slides(window: Window) -> None:
+def _export_slides(window: Window, *, with_key: bool) -> None:
     """The slides are made by another process, so the window goes on as it is."""
     workspace = window.workspace
-    request = (workspace.lesson, workspace.name)
+    request = (workspace.lesson, workspace.name, with_key)
 
     def slides(watch: Watch) -> bytes:
         watch.begin(later("Making slides"))
@@ -73,5 +80,5 @@ def _export_slides(window: Window) -> None:
             "svmgui.features.presenting.slides", request, tr("Making the slides"), watch
         )
 
-    name = f"{Path(workspace.name).stem}-slides.pdf"
+    name = f"{Path(workspace.name).stem}-{'answers' if with_key else 'slides'}.pdf"
     write_file(window, workspace, tr("Export slides"), "PDF (*.pdf)", name, slides)

@@ -50,7 +50,7 @@ _TIGHTEST = 0.85  # of a table's usual row
 class Slide(QWidget):
     """A presentation that is on no screen. It reads no preferences, and writes nothing."""
 
-    def __init__(self, lesson: Lesson) -> None:
+    def __init__(self, lesson: Lesson, with_key: bool) -> None:
         super().__init__()
         self._workspace = workspace = Workspace(self)
         workspace.printing = True
@@ -72,7 +72,8 @@ class Slide(QWidget):
         self.setStyleSheet(style_sheet(LIGHT))
         self.setAttribute(Qt.WidgetAttribute.WA_DontShowOnScreen)
         self.setFixedSize(_PAGE)
-        lesson = lesson._replace(steps=tuple(map(Step.unanswered, lesson.steps)))
+        steps = map(_solved if with_key else Step.unanswered, lesson.steps)
+        lesson = lesson._replace(steps=tuple(steps))
         workspace.open(project_at(lesson, 0), "")
         frame.present(True)
         self.show()
@@ -124,6 +125,12 @@ class Slide(QWidget):
                 time.sleep(0.002)
 
 
+def _solved(step: Step) -> Step:
+    """Return the step with the solution of its question in sight, if it has a question."""
+    look = step.screen.look._replace(hidden=False, numbered=True, line=None)
+    return step.with_screen(step.screen._replace(look=look)) if step.question else step
+
+
 def _settings_in_words(results: Results, varied: str | None) -> str:
     """Write out the settings, since a slide has no controls, but not the `varied` setting."""
     workspace = results.workspace
@@ -150,19 +157,21 @@ def _fit_rows(table: QTableView) -> str:
     return tr("The table shows {shown:,} of {count:,} rows.", shown=room // usual, count=count)
 
 
-def slides_bytes(lesson: Lesson, title: str, watch: Watch) -> bytes:
+def slides_bytes(lesson: Lesson, title: str, watch: Watch, *, with_key: bool = False) -> bytes:
     """Return the PDF of the lesson. Call this in a process that has no window."""
     if not lesson.steps:
         raise refused("This project has no steps, so there are no slides to make.")
     load_fonts()
     for step in lesson.steps:
-        check_letters(step.shown_title, step.shown_text, *names_in(step.screen.document))
+        check_letters(
+            step.shown_title, step.shown_text, *step.choices, *names_in(step.screen.document)
+        )
     QApplication.setStyle("Fusion")
     QApplication.setPalette(palette_of(LIGHT))
     font = QApplication.font()
     font.setPixelSize(_FONT_PIXELS)  # the same page on every desktop
     QApplication.setFont(font)
-    slide = Slide(lesson)
+    slide = Slide(lesson, with_key)
     try:
         return pdf_bytes(partial(slide.paint_steps, watch=watch), title, _PAGE, _DPI)
     finally:
@@ -172,11 +181,11 @@ def slides_bytes(lesson: Lesson, title: str, watch: Watch) -> bytes:
 
 def main() -> None:
     """Answer with the content of the PDF."""
-    lesson, title = errand.request()
+    lesson, title, with_key = errand.request()
     try:
         check_qt(window=False)
         with drawing_in(current_language()):
-            errand.answer(slides_bytes(lesson, title, Watch(errand.report)))
+            errand.answer(slides_bytes(lesson, title, Watch(errand.report), with_key=with_key))
     except SvmguiError as error:
         errand.answer(error)
 

@@ -1,7 +1,6 @@
-"""What a report says: the settings, the figures, the answers and the notes, all as plain text."""
+"""What a report says: the settings, the figures, the answers and the notes."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import suppress
 from datetime import date
 
 from svmgui.analysis.formula import formula
@@ -9,7 +8,7 @@ from svmgui.core.plane import AXES
 from svmgui.core.scaling import Scaling
 from svmgui.document.document import Document
 from svmgui.document.fit import Fit
-from svmgui.document.lesson import Step
+from svmgui.document.lesson import Lesson
 from svmgui.document.look import MOST_NUMBERED, Look, is_solution_hidden
 from svmgui.document.project import Project
 from svmgui.document.review import (
@@ -24,8 +23,8 @@ from svmgui.document.review import (
 )
 from svmgui.document.shown_settings import settings_that_apply
 from svmgui.evaluation.validation import Validation, cross_validate, verdict_on
-from svmgui.exports.latex import Block, Heading, LatexTable
-from svmgui.features.lessons.questions import question_of
+from svmgui.exports.latex import Block, Heading, LatexTable, Prose
+from svmgui.features.lessons.marking import Marker, total_text
 from svmgui.runtime.errors import SvmguiError
 from svmgui.runtime.language import tr, tr_in
 from svmgui.runtime.watch import Watch
@@ -39,28 +38,37 @@ _Fact = tuple[str, str]  # a label, and the text beside it
 
 def reported_look(project: Project) -> Look:
     """Return the screen's look, so that a report hides whatever the window hides."""
-    return project.look or Look(hidden=_is_asking(project))
+    return project.look or Look()
 
 
-def _is_asking(project: Project) -> bool:
-    return project.place is not None and project.lesson.steps[project.place].question is not None
+def is_homework(project: Project) -> bool:
+    """Whether the report is on the answers, so that the step that is open does not matter."""
+    is_asking = project.place is not None and project.lesson.steps[project.place].question
+    return bool(is_asking) or (project.is_handout and project.lesson.has_questions)
 
 
 def title_of(project: Project, name: str) -> list[Block]:
     """Return what stands above the picture: the name, the step, and a line for a name and date."""
     title: list[Block] = [Heading(name)]
-    if project.place is not None:
-        words = project.lesson.steps[project.place].shown_title
-        title.append(tr("Step {number}: {title}", number=project.place + 1, title=words))
+    if project.place is not None and not is_homework(project):
+        step = project.lesson.steps[project.place]
+        words = tr("Step {number}: {title}", number=project.place + 1, title=step.shown_title)
+        title += map(Prose, filter(None, (words, step.shown_text)))
     day = date.today()
     today = tr("Date: {year}-{month:02}-{day:02}", year=day.year, month=day.month, day=day.day)
-    return [*title, "\n" + tr("Name: {blank}", blank=_BLANK) + " " * 8 + today]
+    return [
+        *title,
+        "\n"
+        + tr("Name: {blank}", blank=project.lesson.student.strip() or _BLANK)
+        + " " * 8
+        + today,
+    ]
 
 
 def validation_of(project: Project, fit: Fit, watch: Watch) -> Validation | str:
     """Cross-validate, or say why that fails. Where folds would mean nothing, the text is empty."""
     is_hidden = is_solution_hidden(fit.document, reported_look(project))
-    if fit.data is None or is_hidden or _is_asking(project) or len(fit.data.X) <= MOST_NUMBERED:
+    if fit.data is None or is_hidden or len(fit.data.X) <= MOST_NUMBERED:
         return ""
     try:
         return cross_validate(fit.data, fit.model.settings, watch)
@@ -77,14 +85,25 @@ def sections_of(
     if not is_solution_hidden(document, reported_look(project)):
         figures = _listed(_figures(fit))
         figures += _held_out(fit, validation, watch)
-    notes = project.lesson.notes.strip()
     sections = {
         tr("Columns and rows"): _listed(_data(document)),
         tr("Settings"): _listed(_settings(document)),
         tr_in("report", "Figures"): figures,
-        tr_in("report", "Answers"): _listed(_answers(project.lesson.steps, watch)),
-        tr("Notes"): _listed([[notes]] if notes else []),
     }
+    return _headed(sections) + answers_and_notes(project.lesson, watch)
+
+
+def answers_and_notes(lesson: Lesson, watch: Watch) -> list[Block]:
+    """Return the last two sections, which are all that a report on homework has."""
+    notes = lesson.notes.strip()
+    sections = {
+        tr_in("report", "Answers"): _listed(_answers(lesson, watch)),
+        tr("Notes"): _listed([[Prose(notes)]] if notes else []),
+    }
+    return _headed(sections)
+
+
+def _headed(sections: dict[str, list[Block]]) -> list[Block]:
     return [block for title, own in sections.items() if own for block in (Heading(title), *own)]
 
 
@@ -162,17 +181,16 @@ def _measured(fit: Fit, title: str, figures: Figures) -> list[Block]:
     return [*_listed(facts), class_table(figures)]
 
 
-def _answers(steps: tuple[Step, ...], watch: Watch) -> Iterator[_Fact]:
-    for number, step in enumerate(steps, 1):
-        if step.question:
-            yield f"{number}. {step.shown_title}", _marked(step, watch)
-
-
-def _marked(step: Step, watch: Watch) -> str:
-    """Write the answer and its verdict. A stored answer that cannot be read counts as none."""
-    if step.answer is not None:
-        with suppress(SvmguiError):
-            question = question_of(step)
-            verdict = question.judge(step.answer, watch)
-            return f"{question.answer_text(step.answer)}\n{verdict.headed}"
-    return tr("Not answered.")
+def _answers(lesson: Lesson, watch: Watch) -> Iterator[_Fact]:
+    """Give the total, and then each question with its answer and verdict."""
+    marks = {
+        number: Marker(step).mark(step, watch)
+        for number, step in enumerate(lesson.steps, 1)
+        if step.question
+    }
+    if marks:
+        yield tr("Total"), total_text(list(marks.values()))
+    for number, mark in marks.items():
+        step = lesson.steps[number - 1]
+        lines = (step.shown_text, mark.answer and f"→ {mark.answer}", mark.comment)
+        yield Prose(f"{number}. {step.shown_title}"), Prose("\n".join(filter(None, lines)))

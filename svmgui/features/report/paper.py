@@ -17,7 +17,14 @@ from svmgui.document.look import is_solution_hidden
 from svmgui.document.project import Project
 from svmgui.exports.latex import Block, texts_in
 from svmgui.features import VIEWS
-from svmgui.features.report.contents import reported_look, sections_of, title_of, validation_of
+from svmgui.features.report.contents import (
+    answers_and_notes,
+    is_homework,
+    reported_look,
+    sections_of,
+    title_of,
+    validation_of,
+)
 from svmgui.plot.paper.files import Drawing, pdf_bytes
 from svmgui.plot.paper.pictures import project_drawing
 from svmgui.plot.paper.typeset import typeset
@@ -70,6 +77,10 @@ class Report(NamedTuple):
 
 def report_of(project: Project, fit: Fit, name: str, watch: Watch) -> Report:
     """Make the report on a project, whose document `fit` is of. This is slow, so use a worker."""
+    if is_homework(project):
+        title, sections = title_of(project, name), answers_and_notes(project.lesson, watch)
+        check_letters(*texts_in([*title, *sections]))
+        return Report(name, title, lambda painter: None, 0, sections)
     document = project.document
     look = reported_look(project)
     validation = validation_of(project, fit, watch)

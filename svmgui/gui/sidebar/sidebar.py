@@ -111,6 +111,13 @@ class Sidebar(QWidget):
             )
         )
         self._show_more(False)
+        workspace.staged.connect(self._unfold_for_step)
+
+    def _unfold_for_step(self) -> None:
+        """A step of a lesson may ask for a control that is folded away."""
+        step = self._workspace.step
+        if step and {"loss", "weights"} & set(step.controls):
+            self._show_more(True)
 
     def _show_more(self, shown: bool) -> None:
         self.more.setVisible(shown)

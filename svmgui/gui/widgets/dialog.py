@@ -158,14 +158,16 @@ def choose_file(
 ) -> None:
     """Ask for a file to open, or for a file to write if `save_as` suggests a name.
 
-    `protected` are the files that `chosen` will refuse to replace.
+    With no `kinds`, ask for a folder. `protected` are files that `chosen` will refuse to replace.
     """
     dialog = _FileDialog(parent, title, str(preferences().value("folder", str(Path.cwd()))), kinds)
     dialog.protected = protected
     dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
     dialog.setLabelText(QFileDialog.DialogLabel.LookIn, tr("&Look in:"))  # Qt's catalogues lack
     dialog.setLabelText(QFileDialog.DialogLabel.FileType, tr("Files of &type:"))  # these two
-    dialog.setFileMode(QFileDialog.FileMode.ExistingFile)
+    dialog.setFileMode(
+        QFileDialog.FileMode.ExistingFile if kinds else QFileDialog.FileMode.Directory
+    )
     if save_as:
         dialog.setFileMode(QFileDialog.FileMode.AnyFile)
         dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)

@@ -12,6 +12,7 @@ from svmgui.gui.widgets.basics import Slider, label, row
 from svmgui.runtime.language import tr, with_plain_signs
 
 _STEPS_PER_DECADE = 40
+_MAGNET = 2  # steps from which a drag snaps to a power of ten, which a pixel could skip
 
 
 def parse_number(text: str) -> float | str:
@@ -112,6 +113,9 @@ class NumberInput(QWidget):
         self._gesture = object()
 
     def _slid(self, position: int) -> None:
+        if self.slider.isSliderDown() and not self._step and position <= self._last_finite:
+            decade = round(position / _STEPS_PER_DECADE) * _STEPS_PER_DECADE
+            position = decade if abs(position - decade) <= _MAGNET else position
         value = position * self._step if self._step else 10 ** (position / _STEPS_PER_DECADE)
         if position > self._last_finite:
             value = math.inf

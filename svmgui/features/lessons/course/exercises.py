@@ -26,8 +26,8 @@ def _hard_margins() -> list[Step]:
         _step(
             later("Three points"),
             later(
-                "Many lines part these two classes. Draw the one with the widest street. Which two "
-                "points, one of each class, are closest? Start from the segment between them."
+                "Many lines part these two classes. Draw the one with the widest street. Start "
+                "from the shortest segment between the convex hulls of the classes."
             ),
             "line",
             _two_classes([(3, 3), (4, 3)], [(1, 1)]),
@@ -116,7 +116,7 @@ def _many_classes() -> list[Step]:
         _step(
             later("Count the votes"),
             later(
-                "Three machines, one for each pair of classes, have given their f at the probe. "
+                "Three machines, one for each pair of classes, have given their f at the cross. "
                 "Count the votes. If they tie, add up each class's f, counted positive in its "
                 "favour."
             ),
@@ -126,7 +126,7 @@ def _many_classes() -> list[Step]:
         _step(
             later("Last class standing"),
             later(
-                "The same machines and the same probe, but the widest margin duels first and its "
+                "The same machines and the same cross, but the widest margin duels first and its "
                 "loser is out. Skip any duel with a class that is out. Who is left?"
             ),
             "class",
@@ -145,8 +145,8 @@ def _document(classes: list[Places], **settings: Any) -> Document:
 
 def _two_classes(positive: Places, negative: Places, **settings: Any) -> Screen:
     document = _document([positive, negative], **settings)
-    named = document.with_classes([ClassInfo("P", 0), ClassInfo("N", 1)])
-    return Screen(replace(named, positive_style=0), panels=Panels("points"))
+    named = document.with_classes([ClassInfo("P", 1), ClassInfo("N", 0)])  # as B and A look
+    return Screen(replace(named, positive_style=1), panels=Panels("points"))
 
 
 def _three_classes(**settings: Any) -> Screen:

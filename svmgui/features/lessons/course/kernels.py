@@ -5,6 +5,8 @@ from svmgui.document.look import Look, Panels, Screen
 from svmgui.features.lessons.course.parts import BARE, NO_PANEL, points, sample, topic
 from svmgui.runtime.language import later
 
+_BOWL = "dot(x, z) + dot(x, x) * dot(z, z)"  # the inner product of (x₁, x₂, x₁² + x₂²)
+
 
 def steps() -> list[Step]:
     """Build the steps, which say what a kernel is, and then which kernel to use."""
@@ -30,11 +32,13 @@ def _feature_space() -> list[Step]:
         Step(
             later("Lift the points"),
             later(
-                "Raise each point, the higher the farther it is from the centre. Now a flat plane "
-                "parts the classes, and seen from above its cut is the curve in the plot. Press "
-                "Lift to watch them rise."
+                "Give each point a third feature, the height x₁² + x₂². The points now lie on a "
+                "bowl, where a flat plane parts the classes. Seen from above, its cut is the "
+                "circle in the plot. Press Lift to watch them rise."
             ),
-            Screen(sample("rings", coef0=1), BARE, panels=topic("kernel-trick")),
+            Screen(
+                sample("rings", kernel="formula", formula=_BOWL), BARE, panels=topic("kernel-trick")
+            ),
         ),
         Step(
             later("The kernel trick"),
@@ -57,9 +61,9 @@ def _feature_space() -> list[Step]:
         Step(
             later("What is not a kernel"),
             later(
-                "A table of inner products has no eigenvalue that is negative. This one holds the "
-                "distances ‖x − z‖, and 5 of its 6 eigenvalues are, so no lift can give it. Choose "
-                "the Gaussian kernel, and none is."
+                "Mercer's condition: a kernel's table must be positive semi-definite, with no "
+                "negative eigenvalue. This table of distances ‖x − z‖ fails, since 5 of its 6 are "
+                "negative. Choose the Gaussian kernel, and it passes."
             ),
             Screen(distances, BARE, box, panels=topic("gram")),
             controls=("kernel",),
@@ -74,9 +78,9 @@ def _choosing() -> list[Step]:
         Step(
             later("The degree of the curve"),
             later(
-                "The kernel (x·z + 1)ᵈ draws curves of degree d. With d = 2 the boundary cannot "
-                "bend both ways, and 10 points are wrong. Raise d to 3, and it winds between the "
-                "moons."
+                "The kernel (x·z + 1)ᵈ draws curves of degree d. With d = 2 the boundary is a "
+                "conic, here a hyperbola. No conic makes an S, so 10 points are wrong. Raise d to "
+                "3, and the boundary winds between the moons."
             ),
             Screen(sample("moons", kernel="poly", degree=2, gamma=1), BARE, panels=NO_PANEL),
             controls=("degree",),
@@ -85,7 +89,7 @@ def _choosing() -> list[Step]:
             later("The Gaussian is a sum of bumps"),
             later(
                 "The Gaussian kernel exp(−γ‖x − z‖²) puts a bump on each support vector: up for B, "
-                "down for A. Add the offset b, and their sum is f. Drag the probe up to a point, "
+                "down for A. Add the offset b, and their sum is f. Drag the cross up to a point, "
                 "and that point's bump takes over."
             ),
             Screen(scattered, Look(margins=False), (2.5, 2.0, 6.5, 6.0), (3, 1.5), topic("bumps")),

@@ -9,8 +9,8 @@ _WITH_LINES = BARE._replace(machine_lines=True)
 
 
 def steps() -> list[Step]:
-    """Build the steps. Four classes show the machines, and three show what becomes of a tie."""
-    return [*_four_classes(), *_a_tie()]
+    """Build the steps: four classes show the machines, three a tie, and ten a real table."""
+    return [*_four_classes(), *_a_tie(), _digits()]
 
 
 def _four_classes() -> list[Step]:
@@ -29,8 +29,8 @@ def _four_classes() -> list[Step]:
         Step(
             later("No claim, or several"),
             later(
-                "The machines' lines do not fit together. In the dotted middle, where the probe "
-                "is, no machine claims the place. Drag the probe into a hatched wedge: there two "
+                "The machines' lines do not fit together. In the dotted middle, where the cross "
+                "is, no machine claims the place. Drag the cross into a hatched wedge: there two "
                 "do."
             ),
             Screen(against_rest, _WITH_LINES, probe=(-0.3, 0.1)),
@@ -38,22 +38,22 @@ def _four_classes() -> list[Step]:
         Step(
             later("The largest response wins"),
             later(
-                "So let the largest f win, even a negative one, like D's at the probe. But the "
-                "machines were trained apart, on unequal scales: A's f is 2.2 times as steep as "
-                "D's. Drag the probe towards A, and watch its f overtake."
+                "So let the largest f win, even a negative one, like D's at the cross. The "
+                "machines were trained apart, so nothing makes their f's agree in scale. Drag the "
+                "cross towards A, and watch its f overtake."
             ),
             Screen(against_rest, BARE._replace(ambiguity=False), probe=(-0.3, 0.1)),
         ),
         Step(
             later("Duels, and a vote"),
             later(
-                "Or train a machine for each pair: 4 classes make 6 duels, and each duel casts a "
-                "vote. At the probe, B wins all 3 of its own. Drag the probe across a boundary, "
-                "and watch the deciding vote change sides."
+                "Or train one against one: 4 classes make 6 pairs, or duels, and each casts a "
+                "vote. At the cross, B wins all 3 of its own. In the hatched sliver the votes tie, "
+                "as the next step shows. Drag the cross over a boundary."
             ),
             Screen(
                 against_rest.with_settings(strategy="vote"),
-                BARE._replace(ambiguity=False),
+                BARE,
                 probe=(1.2, 2.4),
             ),
             controls=("machine",),
@@ -74,7 +74,7 @@ def _a_tie() -> list[Step]:
             later("A tie"),
             later(
                 "In the hatched triangle the duels go round in a circle, and each class gets 1 "
-                "vote. A wins only because it is listed first. Drag the probe out of the triangle, "
+                "vote. A wins only because it is listed first. Drag the cross out of the triangle, "
                 "and some class gets 2."
             ),
             _in_the_triangle("vote"),
@@ -82,9 +82,9 @@ def _a_tie() -> list[Step]:
         Step(
             later("Elimination, widest margin first"),
             later(
-                "Trust the widest margin first, and put each loser out. A against B is the widest, "
-                "and puts B out at the probe; then C beats A. Switch to voting and back, and "
-                "watch the triangle change hands."
+                "Trust the widest margin first, and put each loser out. In the list of margins, A "
+                "against B is the widest, and puts B out at the cross. Then C beats A. Switch to "
+                "voting and back, and watch the triangle change hands."
             ),
             _in_the_triangle("eliminate"),
             controls=("strategy",),
@@ -93,7 +93,7 @@ def _a_tie() -> list[Step]:
             later("The DAG: first against last"),
             later(
                 "DAGSVM also puts losers out, but in the order of the list: first against last. At "
-                "the probe C puts A out, then B beats C. Drag the probe among the A's to take the "
+                "the cross C puts A out, then B beats C. Drag the cross among the A's to take the "
                 "other branch of the graph."
             ),
             _in_the_triangle("dag"),
@@ -104,7 +104,7 @@ def _a_tie() -> list[Step]:
             later(
                 "Train a score for every class in a single problem, and let the highest win. "
                 "Scores cannot go round in a circle, so the boundaries meet in a point. Drag the "
-                "probe there, and all 3 scores are level."
+                "cross there, and all 3 scores are level."
             ),
             _in_the_triangle("weston-watkins", BARE),
             controls=("strategy",),
@@ -113,9 +113,21 @@ def _a_tie() -> list[Step]:
             later("Where they disagree"),
             later(
                 "All 5 strategies get every one of these points right. They differ only in empty "
-                "places, where the data has nothing to say. Drag the probe from the middle into a "
+                "places, where the data has nothing to say. Drag the cross from the middle into a "
                 "class, and their answers agree."
             ),
             compared,
         ),
     ]
+
+
+def _digits() -> Step:
+    return Step(
+        later("Real data: handwritten digits"),
+        later(
+            "Each digit is a picture of 64 pixels, and one plane cannot keep 10 classes apart. So "
+            "each of the 45 duels learns a plane of its own. The hardest duel is drawn large. "
+            "Click any duel to open it."
+        ),
+        Screen(sample("digits"), BARE, panels=NO_PANEL),
+    )

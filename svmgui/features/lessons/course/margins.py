@@ -2,6 +2,7 @@
 
 import math
 
+from svmgui.document.document import Document
 from svmgui.document.lesson import Step
 from svmgui.document.look import Look, OwnLine, Panels, Screen
 from svmgui.features.lessons.course.parts import BARE, NO_PANEL, points, sample, topic
@@ -11,41 +12,26 @@ _A: list[tuple[float, float]] = [(1, 3), (3, 1), (0, 2), (1, 1), (2, 0)]
 _B: list[tuple[float, float]] = [(4, 4), (6, 3), (4, 6), (6, 5), (7, 6)]
 _STRAY = (4, 3)
 _BOX = (3.5, 3.0, 8.6, 8.0)  # the same throughout, so that the points keep still between steps
+_DUAL = topic("problem")._replace(dual=True)
 
 
 def steps() -> list[Step]:
-    """Build the steps, which go from the hard margin to the soft margin and the solver."""
-    return [*_hard_margin(), *_soft_margin()]
-
-
-def _hard_margin() -> list[Step]:
+    """Build the steps, which go from a line to its problem, the soft margin and the solver."""
     apart = points(_A, _B, kernel="linear", C=math.inf)
+    strayed = points([*_A, _STRAY], _B, kernel="linear", C=0.25)
+    return [*_the_street(apart), *_hard_margin(apart), *_soft_margin(strayed), *_solver(strayed)]
+
+
+def _the_street(apart: Document) -> list[Step]:
     return [
         Step(
             later("Which line is best?"),
             later(
-                "Many lines part class A from class B. This one leaves an empty street 1.58 wide. "
-                "Drag it by its rings to make the street as wide as you can, then reveal the best."
+                "Many lines part class A from class B. This one leaves an empty street, its "
+                "margin, 1.58 wide. Drag the line by its rings to make the street as wide as you "
+                "can, then reveal the best."
             ),
             Screen(apart, Look(line=OwnLine((0.5, 4), (6.5, 2))), _BOX, panels=topic("your-line")),
-        ),
-        Step(
-            later("Distance is confidence"),
-            later(
-                "A line is where f(x) = w·x + b is 0, for some weights w and offset b. The sign of "
-                "f names the class. At the probe, the large +, f is only 0.25: a close call. Drag "
-                "the probe away from the line, and f grows."
-            ),
-            Screen(apart, BARE, _BOX, probe=(2.5, 4)),
-        ),
-        Step(
-            later("Functional and geometric margin"),
-            later(
-                "Let y be −1 for A and +1 for B. The point at the probe has y·f = 2.5, its "
-                "functional margin. Divide by ‖w‖, the length of w, for its distance 3.54, the "
-                "geometric margin. Scale w and b with the slider: only y·f changes."
-            ),
-            Screen(apart, Look(line=OwnLine((1, 5), (5, 1))), _BOX, (6, 5), topic("your-line")),
         ),
         Step(
             later("The widest street"),
@@ -65,28 +51,98 @@ def _hard_margin() -> list[Step]:
             Screen(apart, box=_BOX, panels=NO_PANEL),
         ),
         Step(
-            later("The dual: points that push"),
+            later("The separating hyperplane"),
             later(
-                "Each point pushes on the street with a force α, and w = Σ α·y·x. The forces "
-                "balance: B's 1/4 meets 1/8 from each ringed A. Drag the ringed B closer to A, and "
-                "they all push harder."
+                "The line is a hyperplane: the places where f(x) = w·x + b is 0. The sign of f "
+                "names the class. At the cross, f is only 0.25, a close call. Drag the cross away "
+                "from the line, to either side, and |f| grows."
             ),
-            Screen(apart, Look(numbers=True), _BOX, panels=Panels("points")),
+            Screen(apart, BARE, _BOX, probe=(2.5, 4)),
+        ),
+        Step(
+            later("Functional and geometric margin"),
+            later(
+                "Let y be −1 for A and +1 for B. The point at the cross has the functional margin "
+                "y·f = 2.5. Its distance y·f/‖w‖ = 3.54 is its geometric margin. Scale w and b "
+                "with the slider: y·f and ‖w‖ change alike, so the distance stays."
+            ),
+            Screen(apart, Look(line=OwnLine((1, 5), (5, 1))), _BOX, (6, 5), topic("your-line")),
         ),
     ]
 
 
-def _soft_margin() -> list[Step]:
-    strayed = points([*_A, _STRAY], _B, kernel="linear", C=0.25)
+def _hard_margin(apart: Document) -> list[Step]:
     return [
         Step(
-            later("An outlier, and slack"),
+            later("Fix the scale"),
             later(
-                "One stray A would squeeze the street to 0.89. So let points in, and charge C for "
-                "each unit of slack ξ by which y·f falls short of 1. The stray has ξ = 1.2. Slide "
-                "C to ∞ to forbid slack again."
+                "Since the scale of w and b is free, fix it so that the nearest points have "
+                "y·f = 1, as at the cross. Each of them then lies 1/‖w‖ from the line. The street "
+                "spans both sides, so it is 2/‖w‖ = 2.83 wide."
             ),
-            Screen(strayed, Look(numbers=True), _BOX, panels=NO_PANEL),
+            Screen(apart, box=_BOX, probe=(4, 4)),
+        ),
+        Step(
+            later("The hard-margin problem"),
+            later(
+                "The street is widest where ‖w‖ is least. So minimise ½‖w‖², subject to "
+                "$y_i(w·x_i + b) ≥ 1$ for every point. This is the primal problem. At its "
+                "solution, only the 3 support vectors meet their constraints with equality."
+            ),
+            Screen(apart, box=_BOX, panels=topic("problem")),
+        ),
+        Step(
+            later("Lagrange multipliers"),
+            later(
+                "Give each constraint a Lagrange multiplier $α_i ≥ 0$, and form the Lagrangian "
+                "$L = ½‖w‖^2 − Σ α_i(y_i f(x_i) − 1)$. Its derivatives in w and b vanish where "
+                "$w = Σ α_i y_i x_i$ and $Σ α_i y_i = 0$. Here B's 1/4 balances 1/8 from each "
+                "ringed A."
+            ),
+            Screen(apart, Look(numbers=True), _BOX, panels=Panels("points")),
+        ),
+        Step(
+            later("The dual problem"),
+            later(
+                "Put both equations back into L, and only the α's remain. The dual problem "
+                "maximises $Σ α_i − ½ Σ α_i α_j y_i y_j x_i·x_j$, subject to $α_i ≥ 0$ and "
+                "$Σ α_i y_i = 0$. Its maximum, 1/4, equals the minimum of the primal."
+            ),
+            Screen(apart, Look(numbered=True), _BOX, panels=_DUAL),
+        ),
+    ]
+
+
+def _soft_margin(strayed: Document) -> list[Step]:
+    return [
+        Step(
+            later("The soft-margin problem"),
+            later(
+                "One stray A would squeeze the street to 0.89. So let each y·f fall short of 1 by "
+                "a slack $ξ_i ≥ 0$, and minimise $½‖w‖^2 + C Σ ξ_i$. This is the soft margin. The "
+                "stray has ξ = 1.2. Slide C to ∞ to forbid slack again."
+            ),
+            Screen(strayed, Look(numbers=True), _BOX, panels=topic("problem")),
+            controls=("C",),
+        ),
+        Step(
+            later("The dual of the soft margin"),
+            later(
+                "Each $ξ_i ≥ 0$ gets a multiplier $μ_i ≥ 0$ too, and the derivative of L in $ξ_i$ "
+                "vanishes where $α_i + μ_i = C$. The slacks drop out, so the dual is as before, "
+                "except that no α may exceed C. Here 2 of them reach C = 0.25."
+            ),
+            Screen(strayed, Look(numbered=True), _BOX, panels=_DUAL),
+            controls=("C",),
+        ),
+        Step(
+            later("The KKT conditions"),
+            later(
+                "At the optimum, a multiplier is 0 unless its constraint is an equality. So "
+                "outside the street α = 0, and inside it α = C (thick rings). A point with "
+                "0 < α < C (thin rings) is on the edge. Drag an unringed B into the street."
+            ),
+            Screen(strayed, Look(numbers=True), _BOX, panels=Panels("points")),
             controls=("C",),
         ),
         Step(
@@ -98,21 +154,25 @@ def _soft_margin() -> list[Step]:
             Screen(strayed.with_settings(C=0.03), box=_BOX, panels=topic("path")),
             controls=("C",),
         ),
+    ]
+
+
+def _solver(strayed: Document) -> list[Step]:
+    return [
         Step(
-            later("Outside, on the edge, or inside"),
+            later("One step of SMO"),
             later(
-                "The KKT conditions allow three cases. Outside the street α = 0. On its edge α ≤ C "
-                "(thin rings). Inside, α = C = 0.25 (thick rings). Drag an unringed B into the "
-                "street."
+                "The solver, SMO, changes two α's at a time. $Σ α_i y_i = 0$ keeps them on a line, "
+                "and 0 ≤ α ≤ C keeps them in a box. Along the line the dual is a parabola. Its "
+                "peak is outside the box here, so the step is clipped."
             ),
-            Screen(strayed, Look(numbers=True), _BOX, panels=Panels("points")),
-            controls=("C",),
+            Screen(strayed, box=_BOX, panels=topic("smo")._replace(frame=1, pair=True)),
         ),
         Step(
             later("SMO closes the gap"),
             later(
-                "The solver, SMO, improves two α's at a time. The primal is what its line costs; "
-                "the dual is a floor under the cost of every line. Press Play: when they meet, no "
+                "Each step raises the dual, which is a floor under the primal of every line. The "
+                "gap between them says how much is left to gain. Press Play: when they meet, no "
                 "line can be better."
             ),
             Screen(sample("outlier", C=1), panels=topic("smo")._replace(frame=1)),

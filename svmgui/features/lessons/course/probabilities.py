@@ -25,9 +25,9 @@ def _losses() -> list[Step]:
         Step(
             later("What should a mistake cost?"),
             later(
-                "A point is right when its label y, −1 or +1, and the machine's output f agree in "
-                "sign. Counting mistakes gives no slope to follow, so three losses of y·f stand "
-                "in. Try each: here their lines are much alike."
+                "With labels y = −1 or +1, a point is right when z = y·f is positive. Counting "
+                "mistakes gives no slope to follow, so a loss stands in: the hinge max(0, 1 − z), "
+                "the logistic $\\log(1 + e^{-z})$ or the squared (1 − z)². Try each."
             ),
             Screen(sample("overfitting", kernel="linear", C=1), BARE, panels=topic("losses")),
             controls=("loss",),
@@ -71,7 +71,7 @@ def _probabilities() -> list[Step]:
         Step(
             later("f is not a probability"),
             later(
-                "At the probe f = 2.3. How sure is that? f has no bounds, and no fixed scale. "
+                "At the cross, f = 2.3. How sure is that? f has no bounds, and no fixed scale. "
                 "Lower C to 0.01: f drops below 1, though the points are the same and the line "
                 "hardly moves."
             ),

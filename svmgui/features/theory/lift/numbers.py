@@ -5,7 +5,7 @@ The height is always f / ‖w‖, so the machine's plane is level, at height 0.
 
 import math
 from collections.abc import Callable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
 import numpy as np
@@ -19,12 +19,11 @@ from svmgui.core.model import Model
 from svmgui.core.sums.choice import add_kernel_sum
 from svmgui.features.theory.sampling import SampledRows, sample_of
 from svmgui.runtime.arrays import Flags, Floats, Ints
-from svmgui.runtime.blas import single_threaded
 from svmgui.runtime.errors import SvmguiError
 from svmgui.runtime.language import refused
 from svmgui.runtime.watch import Watch
 
-View = Literal["squares", "plane", "spread"]
+View = Literal["explicit", "plane", "spread"]
 MOST_POINTS = 600
 _NODES = 61  # along each side of the sheet
 _NODES_TO_A_LINE = 4
@@ -38,9 +37,32 @@ class LiftedPoints(NamedTuple):
     lifted: Floats
 
 
+class FeatureMap(NamedTuple):
+    """Three features of a point, whose inner product is a kernel."""
+
+    kernel: str
+    names: tuple[str, str, str]
+    of: Callable[[Floats, Floats], Floats]  # the (3, n) features, from x₁ and x₂
+
+
+FEATURE_MAPS = (
+    FeatureMap(
+        "(x·z)²",
+        ("x₁²", "√2 x₁x₂", "x₂²"),
+        lambda x1, x2: np.array([x1**2, math.sqrt(2) * x1 * x2, x2**2]),
+    ),
+    FeatureMap(
+        "x·z + ‖x‖²‖z‖²",
+        ("x₁", "x₂", "x₁² + x₂²"),
+        lambda x1, x2: np.array([x1, x2, x1**2 + x2**2]),
+    ),
+)
+
+
 class ExplicitMap(NamedTuple):
     """The axes of an explicit map: a point is lifted to origin + directions @ its features."""
 
+    map: FeatureMap
     origin: Floats  # (3, 1)
     directions: Floats  # (3, 3), a column for each feature
 
@@ -56,7 +78,7 @@ class Lift:
     points: LiftedPoints
     mesh: LiftedPoints  # a grid over the plane, as the two ends of one segment after another
     boundary: LiftedPoints  # likewise, where f = 0
-    features: ExplicitMap | None = None  # for "squares"
+    features: ExplicitMap | None = None  # for "explicit"
 
 
 def lift_of(model: Model, data: Dataset, m: int, watch: Watch, *, spread: bool = False) -> Lift:
@@ -87,22 +109,18 @@ def lift_of(model: Model, data: Dataset, m: int, watch: Watch, *, spread: bool =
         points = LiftedPoints(flat, np.array([first, second, heights]))
         return Lift("spread", sample, labels, support, points, nothing, nothing)
 
-    stretch = _stretch_of_squares(model.kernel, flat)
-    turn = None if stretch is None else stretch * _upright(model, m)
+    explicit = _explicit_map(model, m, flat)
 
     def placed(flat: Floats, heights: Floats) -> LiftedPoints:
-        across = flat if turn is None else (turn @ squares(*flat))[:2]
+        across = (explicit.directions @ explicit.map.of(*flat))[:2] if explicit else flat
         return LiftedPoints(flat, np.vstack([across, heights]))
 
     try:
         mesh, boundary = _sheet(flat, lambda nodes: height(model.scaling.undo(*nodes)), placed)
     except SvmguiError:  # a formula need not be finite between the points
         mesh = boundary = nothing
-    lift = Lift("plane", sample, labels, support, placed(flat, heights), mesh, boundary)
-    if turn is None:
-        return lift
-    origin = np.array([[0.0], [0.0], [model.machines.bias[m] / norm]])
-    return replace(lift, view="squares", features=ExplicitMap(origin, turn))
+    view: View = "explicit" if explicit else "plane"
+    return Lift(view, sample, labels, support, placed(flat, heights), mesh, boundary, explicit)
 
 
 def remaining_direction(
@@ -135,31 +153,30 @@ def remaining_direction(
     return vector / np.linalg.norm(vector) * max(length, 0.0) ** 0.5
 
 
-def squares(x1: Floats, x2: Floats) -> Floats:
-    """Return the (3, n) features whose inner product is (x·z)²."""
-    return np.array([x1**2, math.sqrt(2) * x1 * x2, x2**2])
-
-
-def _stretch_of_squares(kernel: Kernel, flat: Floats) -> float | None:
-    """Return the c for which K = (c x·z)², if any. Trying points also finds a typed kernel."""
+def _explicit_map(model: Model, m: int, flat: Floats) -> ExplicitMap | None:
+    """Find the map whose inner product the kernel is, but for a factor, and turn its w upwards."""
     tried = np.array([[1.0, 0.3, -0.8, 1.7, 0.0], [0.0, 1.1, 0.6, -0.9, 0.0]])
-    tried *= np.abs(flat).max()
-    x1, x2 = tried
-    values = kernel_matrix(kernel, x1, x2, x1, x2)
-    plain = (tried.T @ tried) ** 2
-    with np.errstate(all="ignore"):
-        factor = values[0, 0] / plain[0, 0]
-        matches = factor > 0 and np.allclose(values / factor, plain, rtol=1e-9, atol=0)
-    return math.sqrt(factor) if matches else None
+    x1, x2 = tried * np.abs(flat).max()
+    values = kernel_matrix(model.kernel, x1, x2, x1, x2)  # trying points also finds a typed kernel
+    for features in FEATURE_MAPS:
+        plain = features.of(x1, x2).T @ features.of(x1, x2)
+        with np.errstate(all="ignore"):
+            factor = values[0, 0] / plain[0, 0]
+            if not (factor > 0 and np.allclose(values / factor, plain, rtol=1e-9, atol=0)):
+                continue
+        terms = model.machines.terms(m)
+        turn = _upright(features.of(terms.x1, terms.x2) @ terms.coef)
+        height = model.machines.bias[m] / math.sqrt(model.machines.norm[m])
+        return ExplicitMap(features, np.array([[0.0], [0.0], [height]]), math.sqrt(factor) * turn)
+    return None
 
 
-def _upright(model: Model, m: int) -> Floats:
-    """Return the rotation of `squares` that takes machine m's w to the third axis."""
-    terms = model.machines.terms(m)
-    w = squares(terms.x1, terms.x2) @ terms.coef
+def _upright(w: Floats) -> Floats:
+    """Return a rotation that takes w to the third axis, and turns another axis very little."""
     up = w / np.linalg.norm(w)
-    with single_threaded():
-        across = np.linalg.svd(up[np.newaxis]).Vh[1]
+    across = np.eye(3)[0 if abs(up[0]) < 0.9 else 1]
+    across = across - (across @ up) * up
+    across /= np.linalg.norm(across)
     return np.array([across, np.cross(up, across), up])
 
 

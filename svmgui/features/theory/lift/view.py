@@ -31,7 +31,6 @@ from svmgui.runtime.arrays import Flags, Floats
 from svmgui.runtime.language import joined, later, tr
 from svmgui.runtime.watch import Watch
 
-_SQUARES = ("x₁²", "√2 x₁x₂", "x₂²")
 _SPREAD = (later("direction 1"), later("direction 2"))
 # The scene stands in a box from -1 to 1 each way, and from -_TOP to _TOP in height.
 _TOP = 0.8
@@ -48,11 +47,11 @@ _ARROWS = {
     Qt.Key.Key_Down: (0, 5),
 }
 _VIEWS = {False: later("Lifted from the canvas"), True: later("Along its main directions")}
+_WHOLE_SPACE = later(
+    "This is the whole feature space, turned so that w points up: {kernel} is the inner product "
+    "of the features ({features})."
+)
 _TEXTS = {
-    "squares": later(
-        "This is the whole feature space, turned so that w points up: (x·z)² is the inner "
-        "product of the features (x₁², √2 x₁x₂, x₂²)."
-    ),
     "linear": later(
         "The linear kernel lifts nothing: its feature space is the canvas. The height is the "
         "distance from the boundary, so the sheet stays flat."
@@ -116,7 +115,7 @@ class LiftFigure(TopicFigure):
         risen = self.pose.risen
         level = self.level(risen)
         axes = self._axes()
-        if lift.view != "squares" or risen < 0.5:  # the floor
+        if not lift.features or risen < 0.5:  # the floor
             self._square(painter, -_TOP, _faint(theme.muted, 0.06), _faint(theme.muted, 0.3))
         painter.setPen(QPen(QColor(theme.muted), 1.1))
         for axis in axes:
@@ -176,7 +175,7 @@ class LiftFigure(TopicFigure):
         across = (high - low)[:2].max() / 2 / _FILLED or 1.0
         up = (high - low)[2] / 2 / _FILLED / _TOP or 1.0
         # An explicit map keeps its true shape. Other views stretch the height to fill the box.
-        reach = [max(across, up)] * 3 if lift.view == "squares" else [across, across, up]
+        reach = [max(across, up)] * 3 if lift.features else [across, across, up]
         return (low + high)[:, np.newaxis] / 2, 1 / np.array(reach)[:, np.newaxis]
 
     @cached_property
@@ -203,7 +202,7 @@ class LiftFigure(TopicFigure):
         is_up = self.pose.risen >= 0.5
         if lift.features and is_up:
             origin = self.in_box(lift.features.origin)[:, 0]
-            named = zip(_SQUARES, lift.features.directions.T, strict=True)
+            named = zip(lift.features.map.names, lift.features.directions.T, strict=True)
             return [_axis_to_the_wall(title, origin, direction) for title, direction in named]
 
         # Along the floor's two near edges and up its leftmost corner, clear of the points.
@@ -363,9 +362,13 @@ class LiftTopic(Topic[Lift]):
         """Draw the lift, and say how much of the feature space it shows."""
         model = fit.model
         is_linear = found.view == "plane" and model.settings.kernel_info.is_linear
-        notes = [tr(_TEXTS["linear" if is_linear else found.view])]
+        if found.features:
+            kernel, names, _ = found.features.map
+            notes = [tr(_WHOLE_SPACE, kernel=kernel, features=", ".join(names))]
+        else:
+            notes = [tr(_TEXTS["linear" if is_linear else found.view])]
         titles = axis_titles(fit.document) or COORDINATES
-        if found.view == "squares" and model.scaling != Scaling():
+        if found.features and model.scaling != Scaling():
             notes.append(tr("x₁ and x₂ are the canvas's axes, standardised."))
         if model.strategy.is_joint:
             facts = tr("The score is 0 on the plane. A boundary lies where two scores are equal.")

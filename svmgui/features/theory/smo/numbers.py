@@ -8,7 +8,7 @@ import numpy as np
 from svmgui.analysis.inspection import objectives
 from svmgui.core.fitting.dataset import Dataset
 from svmgui.core.fitting.training import problem_of
-from svmgui.core.kernels import kernel_reach
+from svmgui.core.kernels import kernel_matrix, kernel_reach
 from svmgui.core.machines import one_machine
 from svmgui.core.model import Model
 from svmgui.core.solvers.dual import new_gram, worst_pair
@@ -26,6 +26,21 @@ _STEP_OVERHEAD = 60  # in points
 _EVERY_STEP = 300  # frames; after these the strides grow
 
 
+class PairStep(NamedTuple):
+    """One step, in the plane of its two α's. Each array has an entry for each of the two."""
+
+    before: Floats
+    peak: Floats | None  # of the dual along the line, unless the dual is not curved there
+    after: Floats  # the peak, clipped to the box
+    costs: Floats  # the sides of the box
+    signs: Floats  # y
+
+    @property
+    def is_clipped(self) -> bool:
+        """Whether the box stopped the step short of the peak."""
+        return self.peak is None or not np.allclose(self.peak, self.after, rtol=1e-9, atol=0)
+
+
 class SolverState(NamedTuple):
     """The solver's state after a number of steps."""
 
@@ -36,6 +51,7 @@ class SolverState(NamedTuple):
     norm: float
     primal: float
     dual: float
+    step: PairStep | None = None  # if the frame is one step on from the last
 
 
 @dataclass(frozen=True, eq=False)
@@ -96,6 +112,15 @@ def record(model: Model, data: Dataset, m: int, watch: Watch) -> Replay:
         values = objectives(model.settings.loss_info, norm, costs, np.abs(dual.coef), z)
         return SolverState(steps, rows[pair], dual.coef.copy(), bias, norm, *values)
 
+    def pair_step(coef: Floats, slopes: Floats, pair: list[int]) -> PairStep:
+        x1, x2, signs = dual.x1[pair], dual.x2[pair], dual.sign[pair]
+        way = np.array([1.0, -1.0])  # one y·α rises as the other falls, which keeps Σαy
+        curvature = way @ kernel_matrix(problem.kernel, x1, x2, x1, x2) @ way
+        peak = (
+            signs * (coef[pair] + way * (way @ slopes[pair]) / curvature) if curvature > 0 else None
+        )
+        return PairStep(np.abs(coef[pair]), peak, np.abs(dual.coef[pair]), costs[pair], signs)
+
     def is_finished() -> bool:
         _, _, violation = worst_pair(dual)
         return violation <= problem.tol
@@ -107,8 +132,10 @@ def record(model: Model, data: Dataset, m: int, watch: Watch) -> Replay:
     while len(frames) < MAX_FRAMES and not is_finished():
         watch.check()
         stride = 1 if total < _EVERY_STEP else int(total * (growth - 1))
+        slopes = dual.gradient.copy()
         steps, i, j = smo(dual, gram, problem.tol, stride)
         total += steps
-        frames.append(frame(total, [i, j]))
+        step = pair_step(frames[-1].coef, slopes, [i, j]) if steps == 1 else None
+        frames.append(frame(total, [i, j])._replace(step=step))
     points = np.array([problem.x1, problem.x2])
     return Replay(model, m, rows, points, dual.lower + dual.upper, frames, is_finished())
