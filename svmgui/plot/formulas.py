@@ -44,8 +44,8 @@ def rich_text(text: str) -> str:
 
 
 def with_whole_formulas(text: str) -> str:
-    """Keep plain formulas and pairs of numbers on one line, by means of no-break spaces."""
-    return _SPACE_IN_A_FORMULA.sub("\xa0", text)
+    """Keep plain formulas and pairs of numbers on one line."""
+    return _SPACE_IN_A_FORMULA.sub("\xa0", text).replace("/‖", "/\u2060‖")  # a word joiner
 
 
 def _words(text: str) -> str:
@@ -145,7 +145,7 @@ def _gap(row: Element, place: int) -> str:
         return "\xa0"
     is_enclosed = before in _OPENINGS or after in _CLOSINGS
     is_apart = _stands_apart(right) or (_stands_apart(left) and not after.startswith("("))
-    return "\u202f" if is_apart and not is_enclosed else ""
+    return "\xa0" if is_apart and not is_enclosed else ""
 
 
 def _stands_apart(node: Element) -> bool:

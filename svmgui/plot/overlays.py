@@ -19,6 +19,7 @@ _MOST_AVOIDED = 2000  # points that the arrows keep clear of
 _STREET_RIM = 45  # pixels along the frame in which no arrow starts
 _W_LENGTH = 42
 _APART = 70  # the least distance between the two arrows
+_AMPLE = 22.0  # pixels between the street's arrow and the nearest point
 _HANDLE = 6.5  # the radius of a handle on the user's line
 _MOST_CROSSES = 1500
 _LEAST_NAMED = 14  # pixels from the user's line: a nearer name would cover it
@@ -88,7 +89,9 @@ def draw_geometry(
         reach = half + 6 + extent @ np.abs(across)
         wanted = np.vstack([spots - reach * across, spots + reach * across])
         places = np.clip(wanted, extent + 4, size - extent - 4)
-        merit = np.where(np.hypot(*(spots - first).T) > _APART, clearance, -_APART)
+        aside, beyond = (np.abs(np.tensordot(way, crowd, 1)) for way in (along, across))
+        room = np.hypot(aside, np.maximum(beyond - half, 0)).min(axis=0, initial=_AMPLE)
+        merit = np.where(np.hypot(*(spots - first).T) > _APART, 20 * room + clearance, -_APART)
         order = np.argsort(4 * np.hypot(*(places - wanted).T) - np.tile(merit, 2), kind="stable")
         chosen = labels.write(text, places[order].tolist(), theme.ink, insist=True)
         if chosen is not None:

@@ -3,7 +3,7 @@
 The formulas are written in LaTeX, between dollar signs, as those of a lesson are.
 """
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from functools import partial
 from itertools import combinations_with_replacement
 from typing import NamedTuple
@@ -12,7 +12,7 @@ import numpy as np
 from PySide6.QtCore import Qt
 
 from svmgui.analysis.inspection import ON_MARGIN, Inspection, inspect
-from svmgui.analysis.rounding import denoised, number, place
+from svmgui.analysis.rounding import are_fractions, denoised, number, place
 from svmgui.core.fitting.dataset import Dataset
 from svmgui.core.kernels import kernel_matrix
 from svmgui.core.model import Model
@@ -63,7 +63,7 @@ class Statement(NamedTuple):
 
 
 class Problem:
-    """Writes out the problem of one machine. Its numbers are in scaled units, as the solver's are."""
+    """Writes out the problem of one machine, in the scaled units that the solver works in."""
 
     def __init__(self, model: Model, data: Dataset, m: int, watch: Watch) -> None:
         if model.strategy.is_joint:
@@ -100,8 +100,9 @@ class Problem:
         constraints = list(self._constraints()) if is_listed else []
         solution = [(tr("minimum"), f"${_number(self._found.primal)}$")]
         if self._is_linear:
-            w1, w2 = map(_number, (self._found.alpha * self._found.targets) @ self._points)
-            solution.append((tr("at"), f"$w = ({w1}, {w2})$, $b = {_number(self._bias)}$"))
+            w = (self._found.alpha * self._found.targets) @ self._points
+            w1, w2, b = _numbers([*w, self._bias])
+            solution.append((tr("at"), f"$w = ({w1}, {w2})$, $b = {b}$"))
         return Statement(symbols, tr("One constraint for each point:"), constraints, solution)
 
     def dual(self) -> Statement:
@@ -120,10 +121,14 @@ class Problem:
         solution = [(tr("maximum"), f"${_number(self._found.dual)}$")]
         kept, title = np.arange(len(self._points)), tr("With these points:")
         if len(kept) > _MOST_ALPHAS:
-            kept, title = np.flatnonzero(self._found.alpha), tr("With every other α at 0:")
+            kept, title = (
+                np.flatnonzero(self._found.alpha),
+                tr("With the α's of the other points at 0:"),
+            )
         if len(kept) > _MOST_ALPHAS or self._smooth:
             return Statement(symbols, title, [], solution)
-        alphas = ", ".join(f"$α_{{{i + 1}}} = {_number(self._found.alpha[i])}$" for i in kept)
+        values = zip(kept + 1, _numbers(self._found.alpha[kept]), strict=True)
+        alphas = ", ".join(f"$α_{{{point}}} = {value}$" for point, value in values)
         return Statement(symbols, title, self._dual_of(kept), [*solution, (tr("at"), alphas)])
 
     def note(self) -> str:
@@ -156,7 +161,7 @@ class Problem:
                 left = _sum([(y, f"(w·φ{where} + b)")])
             text = f"${left} ≥ 1 - ξ_{{{i + 1}}}$" if self._is_soft else f"${left} ≥ 1$"
             if found.slack[i]:
-                text += f"  ($ξ = {_number(found.slack[i])}$)"
+                text += f"  ($ξ = {_number(found.slack[i], fractions=False)}$)"
             elif found.roles[i] == ON_MARGIN:
                 text += "  " + tr("(equal)")
             yield where, text
@@ -177,11 +182,13 @@ class Problem:
         return [(tr("maximise"), f"${_sum(terms)}$"), (tr("subject to"), f"${balance} = 0$")]
 
 
-def _number(value: float) -> str:
-    return _in_latex(number(denoised(value), 3))
+def _numbers(values: Collection[float]) -> list[str]:
+    """Write numbers that are read together: all as fractions, or all in decimals."""
+    return [_number(value, fractions=are_fractions(values)) for value in values]
 
 
-def _in_latex(written: str) -> str:
+def _number(value: float, *, fractions: bool = True) -> str:
+    written = number(denoised(value), 3, fractions=fractions)
     mantissa, _, exponent = written.partition("e")
     return f"{mantissa}×10^{{{int(exponent)}}}" if exponent else written
 
@@ -190,16 +197,17 @@ def _sum(terms: Iterable[tuple[float, str]]) -> str:
     """Write a sum of factors times names, such as 2w₁ − b. A factor of 0 drops its term."""
     written = ""
     for factor, name in terms:
-        size = _in_latex(number(abs(denoised(factor)), 3, fractions=False))
+        size = _number(abs(factor), fractions=False)
         if size != "0":
             written += ("-" if factor < 0 else "+") + ("" if size == "1" else size) + name
     return written.removeprefix("+") or "0"
 
 
-def _table(lines: list[Line]) -> str:
+def _table(lines: list[Line], *, is_large: bool = False) -> str:
+    opening, closing = ("<big>", "</big>") if is_large else ("", "")
     rows = (
-        f'<tr><td style="white-space: nowrap; padding-right: 10px">{rich_text(words)}</td>'
-        f"<td>{rich_text(formula)}</td></tr>"
+        f'<tr valign="middle"><td style="white-space: nowrap; padding-right: 10px">{rich_text(words)}</td>'
+        f"<td>{opening}{rich_text(formula)}{closing}</td></tr>"
         for words, formula in lines
     )
     return f'<table cellspacing="0">{"".join(rows)}</table>'
@@ -246,7 +254,7 @@ class ProblemTopic(Panel):
             self.note.setText(self.found.refusal or tr("Working…"))
             return
         statement = problem.dual() if self.workspace.panels.dual else problem.primal()
-        self.symbols.setText(_table(statement.symbols))
+        self.symbols.setText(_table(statement.symbols, is_large=True))
         self.numbers_title.setText(statement.numbers_title)
         self.numbers.setText(_table(statement.numbers))
         self.solution.setText(_table(statement.solution))

@@ -105,7 +105,7 @@ def _hard_margin(apart: Document) -> list[Step]:
             later("The dual problem"),
             later(
                 "Put both equations back into L, and only the α's remain. The dual problem "
-                "maximises $Σ α_i − ½ Σ α_i α_j y_i y_j x_i·x_j$, subject to $α_i ≥ 0$ and "
+                "maximises $Σ α_i − ½ Σ Σ α_i α_j y_i y_j x_i·x_j$, subject to $α_i ≥ 0$ and "
                 "$Σ α_i y_i = 0$. Its maximum, 1/4, equals the minimum of the primal."
             ),
             Screen(apart, Look(numbered=True), _BOX, panels=_DUAL),
