@@ -40,7 +40,7 @@ def mark(arguments: Namespace) -> None:
     with watched() as watch:
         sheet = mark_sheet(project.lesson, files, watch)
     if output:
-        write_atomically(output, sheet.csv)
+        write_atomically(output, sheet.csv.encode("utf-8-sig"))  # or Excel would garble names
     else:
         write(sheet.csv)
     note([sheet.summary])

@@ -115,7 +115,7 @@ def _mark_homework(window: Window) -> None:
 
     def write(folder: Path, path: Path, watch: Watch) -> list[str]:
         sheet = mark_sheet(lesson, files_in([folder], skipped=(own_file, path)), watch)
-        write_atomically(path, sheet.csv)
+        write_atomically(path, sheet.csv.encode("utf-8-sig"))
         return [sheet.summary]
 
     def choose_sheet(folder: Path) -> None:

@@ -6,8 +6,8 @@ from svmgui import SvmguiError
 from svmgui.cli import main
 from svmgui.cli.arguments import parse
 from svmgui.document.samples import samples
+from svmgui.features.lessons.command import read_lesson
 from svmgui.features.lessons.course import COURSE
-from svmgui.features.presenting.command import read_lesson
 
 STORED = Path(__file__).parents[2] / "stored" / "lesson_v2.svmgui"
 

@@ -4,6 +4,7 @@ Each step has a claim, at the same place in its lesson's CLAIMS. A claim checks 
 what the text asks for, checks the outcome, and yields each of the text's numbers as it measures it.
 """
 
+import html
 import re
 from fractions import Fraction
 
@@ -11,6 +12,7 @@ import pytest
 
 from svmgui.document.lesson import CONTROLS
 from svmgui.features.lessons.course import COURSE
+from svmgui.plot.formulas import rich_text
 from tests.features.lessons.claims import kernels, many_classes, margins, probabilities
 from tests.features.lessons.claims.student import Student
 from tests.features.presenting.fitting import faults, present, settle
@@ -23,6 +25,12 @@ CLAIMS = {
 }
 WORDS = {"two": "2", "three": "3", "four": "4", "five": "5", "six": "6"}
 NUMBER = re.compile(rf"−?[0-9]+(?:[./][0-9]+)?|\b(?:{'|'.join(WORDS)})\b")
+
+
+def as_shown(text):
+    """The words of a step as they are read, with powers and indices in small characters."""
+    rich = re.sub("<sup>2</sup>", "²", rich_text(text))
+    return html.unescape(re.sub("<.*?>", "", rich))
 
 
 def next_step(user):
@@ -48,14 +56,14 @@ def test_every_step_shows_what_it_says(user, name):
         user.wait()
         assert user.workspace.place == place
         measured = list(claim(Student(user)) or ())
-        assert measured == list(numbers_in(f"{step.title} {step.text}")), claim.__name__
+        assert measured == list(numbers_in(as_shown(f"{step.title} {step.text}"))), claim.__name__
 
 
 @pytest.mark.parametrize("name", CLAIMS)
 def test_every_step_fits_a_slide(name):
     for step in COURSE[name].project().lesson.steps:
         assert len(step.title) < 45
-        assert len(step.text) <= 230
+        assert len(as_shown(step.text)) <= 230
         assert len(step.controls) <= 3
         assert set(step.controls) <= set(CONTROLS)
 

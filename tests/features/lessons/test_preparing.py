@@ -1,5 +1,6 @@
 """Making a lesson, through mouse and keys."""
 
+from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QMessageBox
 
@@ -26,6 +27,14 @@ def add_step(user, title, text=""):
 
 def titles(user):
     return [step.title for step in user.workspace.lesson.steps]
+
+
+def type_key(user, text):
+    field = user.desk.form.key
+    for line in text.splitlines():
+        QTest.keyClicks(field, line)
+        QTest.keyClick(field, Qt.Key.Key_Return)
+    user.wait()
 
 
 def pick(desk, place):

@@ -43,7 +43,7 @@ ANSWERS = {
         ([2, 5, 6], "Right", "Point 3 is on the margin too"),
         ([2, 3, 6], "Right", ""),
         ([2, 3, 5, 6], "Right", ""),
-        ([2, 3, 5], "Not yet", "too few"),
+        ([2, 3, 5], "Not yet", "another point on the margin"),
         ([1, 2, 5, 6], "Not yet", "Point 1 is outside the margin, with y·f = 3"),
     ],
     3: [
@@ -67,7 +67,7 @@ ANSWERS = {
         (["1/4", "1/4", "0", "1/4", "1/4"], "Not yet", "Point 1 is inside the margin, so its α"),
     ],
     7: [
-        (["1/4", "1/4", "0"], "Right", "any b from −1 to 0"),
+        (["1/4", "1/4", "0"], "Right", "no point fixes b"),
         (["0.25", "0.25", "-0.7"], "Right", ""),
         (["1/4", "1/4", "1"], "Not yet", "b is not"),
         (["1/2", "1/2", "-1"], "Not yet", "scaled by 2"),
@@ -101,7 +101,7 @@ def give(user, answer):
             changes = np.setxor1d(user.workspace.lit, np.array(answer) - 1)
             user.click(*user.document.X[changes])
             user.press(panel.check)
-        case "class":
+        case "class" | "choice":
             user.press(panel.form.choices[answer])
             user.press(panel.check)
         case _:

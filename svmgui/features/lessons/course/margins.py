@@ -166,7 +166,7 @@ def _solver(strayed: Document) -> list[Step]:
                 "and 0 ≤ α ≤ C keeps them in a box. Along the line the dual is a parabola. Its "
                 "peak is outside the box here, so the step is clipped."
             ),
-            Screen(strayed, box=_BOX, panels=topic("smo")._replace(frame=1, pair=True)),
+            Screen(strayed, box=_BOX, panels=topic("smo")._replace(frame=3, pair=True)),
         ),
         Step(
             later("SMO closes the gap"),

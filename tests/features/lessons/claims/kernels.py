@@ -29,7 +29,10 @@ def lift(student):
     view = student.panel.view
     lifted = view.figure.lift
     heights = lifted.points.lifted[2]
-    assert lifted.view == "plane"
+    x1, x2 = lifted.points.flat
+    features = lifted.features.directions.T @ (lifted.points.lifted - lifted.features.origin)
+    assert features == approx(np.array([x1, x2, x1**2 + x2**2]))
+    assert lifted.features.directions[2, 2] > 0.99  # the height points up
     assert ((heights > 0) == (lifted.labels == 1)).all()
     assert np.corrcoef(heights, np.hypot(*lifted.points.flat))[0, 1] > 0.95
     student.user.press(student.panel.play)
@@ -82,6 +85,8 @@ def degree(student):
     assert f == approx(student.y * student.margins)
     yield settings.coef0
     yield settings.degree
+    f0, fx, fy, fxx, fyy, fxy = map(student.f, [(0, 0), (1, 0), (0, 1), (-1, 0), (0, -1), (1, 1)])
+    assert (fx + fxx - 2 * f0) * (fy + fyy - 2 * f0) < (fxy - fx - fy + f0) ** 2  # a hyperbola
     yield len(student.marks.wrong)
     yield student.use("degree", 3)
     assert not len(student.marks.wrong)
@@ -99,6 +104,7 @@ def bumps(student):
 
 def sweep_of_gamma(student):
     smooth, *_, memorised = student.tiles
+    assert not any("margin" in fact for line in smooth.contender.facts() for fact in line)
     X = student.X
     f = smooth.contender.model.values(X)[0]
     plane = np.column_stack([X, np.ones(len(X))])

@@ -45,7 +45,7 @@ def largest_response(student):
     assert responses.max() == responses[D] < 0
     assert shown_at_probe(student) == "D"
     slopes = np.sqrt(student.model.machines.norm)
-    yield slopes[A] / slopes[D]
+    assert slopes[A] > 2 * slopes[D]
     student.drag_probe((-1.1, 0.7))
     assert student.panel.explanation.scores.argmax() == A
 
@@ -56,6 +56,7 @@ def vote(student):
     yield len(before)
     assert shown_at_probe(student) == "B"
     yield student.panel.explanation.votes[B]
+    assert "tied votes" in student.key
     student.drag_probe((1.2, 0))
     assert shown_at_probe(student) == "D"
     assert (B, D) in before
@@ -75,6 +76,7 @@ def tie(student):
 def elimination(student):
     widths = student.model.machines.margins()
     assert student.model.machines.sides[widths.argmax()].tolist() == [A, B]
+    assert [duel.width for duel in student.panel.explanation.duels] == sorted(widths, reverse=True)
     assert duels_taken(student) == [(A, B), (C, A)]
     assert shown_at_probe(student) == "C"
     student.use("strategy", "vote")
@@ -114,6 +116,14 @@ def disagreement(student):
     assert answers() == {"→ A"}
 
 
+def digits(student):
+    document = student.workspace.document
+    yield document.rows.shape[1]
+    yield len(document.classes)
+    yield len(student.user.model.machines.bias)
+    assert student.user.triangle.isVisible()
+
+
 CLAIMS = [
     against_the_rest,
     claims,
@@ -124,4 +134,5 @@ CLAIMS = [
     dag,
     weston_watkins,
     disagreement,
+    digits,
 ]

@@ -27,7 +27,11 @@ def stand_ins(student):
     for loss in LOSSES.values():
         student.use("loss", loss.title)
         assert np.mean(student.model.predict(student.X) == before) > 0.95
-    yield len(LOSSES)
+    hinge, logistic, squared = (loss.value(Z) for loss in LOSSES.values())
+    yield from (hinge.min(), np.max(hinge[Z < 1] + Z[Z < 1]))
+    yield np.mean(np.exp(logistic) - np.exp(-Z))
+    yield Z[squared.argmin()]
+    assert squared == approx((1 - Z) ** 2)
 
 
 def sparse(student):

@@ -93,8 +93,6 @@ class Student:
         assert control in self.step.controls
         user = self.user
         if control in ("loss", "weights"):
-            if not user.more.isVisible():
-                user.press(user.sidebar.unfold)
             user.choose(user.more.inputs["loss" if control == "loss" else "class_weight"], value)
         elif control == "kernel":
             user.choose(user.controls.kernel, value)
