@@ -38,6 +38,8 @@ class Case(NamedTuple):
 
     @property
     def settings(self):
+        if self.kernel == "linear":
+            return {"kernel": "linear", "C": self.C}
         coef0 = -1.0 if self.kernel == "sigmoid" else 1.0
         return {"kernel": self.kernel, "C": self.C, "gamma": self.gamma, "coef0": coef0}
 

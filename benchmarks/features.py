@@ -21,6 +21,7 @@ from sklearn.svm import SVC
 
 import svmgui
 from benchmarks.common import Case, describe_machine, header, line, milliseconds
+from svmgui.features.lessons.course import COURSE
 
 
 def table(rows, columns, random):
@@ -85,7 +86,7 @@ def on_the_command_line(seed, folder):
         line(f"`{command}`", milliseconds(run) / 1000)
     for name in ("small", "large"):
         check_predictions(folder, name)
-    for name, pages in (("large", 1), ("margins", 10)):
+    for name, pages in (("large", 1), ("margins", len(COURSE["margins"].project().lesson.steps))):
         assert len(PdfReader(folder / f"{name}.pdf").pages) == pages
 
 

@@ -24,7 +24,8 @@ from tests.features.presenting.fitting import has_room
 
 PROPER_NAMES = """
     svmgui SVM SMO RBF KKT Platt Sigmoid Gram DAGSVM Weston Watkins ROC AUC Brier MIT
-    CSV LaTeX PDF PNG SVG ONNX LIBSVM Python Java JavaScript Node Runtime pandas scikit-learn svm-train svm-predict
+    CSV LaTeX PDF PNG SVG ONNX LIBSVM Python Java JavaScript Node Runtime
+    pandas scikit-learn svm-train svm-predict
 """
 KEYS = "Ctrl Shift Alt Esc Enter Del Backspace Tab PgUp PgDown"
 MATHEMATICS = "exp log ln max min sign tanh sin cos sqrt abs inf ms mm pt dot norm yK yx"
