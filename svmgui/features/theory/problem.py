@@ -206,7 +206,8 @@ def _sum(terms: Iterable[tuple[float, str]]) -> str:
 def _table(lines: list[Line], *, is_large: bool = False) -> str:
     opening, closing = ("<big>", "</big>") if is_large else ("", "")
     rows = (
-        f'<tr valign="middle"><td style="white-space: nowrap; padding-right: 10px">{rich_text(words)}</td>'
+        '<tr valign="middle">'
+        f'<td style="white-space: nowrap; padding-right: 10px">{rich_text(words)}</td>'
         f"<td>{opening}{rich_text(formula)}{closing}</td></tr>"
         for words, formula in lines
     )

@@ -2,6 +2,7 @@
 
 import csv
 import json
+import subprocess
 import sys
 from pathlib import Path
 
@@ -244,10 +245,9 @@ def test_a_report_on_homework_has_the_answers_and_no_settings(folder):
 
 
 def test_slides_ask_each_question_and_show_its_key_only_on_request(folder):
-    from tests.cli.running import run
-
-    run("slides", "mine.svmgui", "-o", "asked.pdf")
-    run("slides", "mine.svmgui", "-o", "key.pdf", "--key")
+    slides = [sys.executable, "-m", "svmgui", "slides", "mine.svmgui", "-o"]
+    subprocess.run([*slides, "asked.pdf"], check=True)
+    subprocess.run([*slides, "key.pdf", "--key"], check=True)
     asked, key = text_of("asked.pdf"), text_of("key.pdf")
     assert "Type w and b" in asked[0]
     assert "b) b" in asked[3]

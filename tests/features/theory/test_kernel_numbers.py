@@ -56,7 +56,7 @@ def test_the_height_is_libsvms_distance_from_the_plane(settings, spread):
     heights = lift.points.lifted[2]
     assert heights * np.sqrt(coef @ among @ coef) == pytest.approx(f, abs=2e-3)
     assert ((heights > 0) == (f > 0)).all()
-    assert (lift.view == "squares") == (settings is SQUARE and not spread)
+    assert (lift.view == "explicit") == (settings is SQUARE and not spread)
 
 
 @pytest.mark.parametrize("settings", [SQUARE, {"kernel": "formula", "formula": "0.49*dot(x, z)^2"}])

@@ -221,8 +221,10 @@ def _draw_step(chart: Chart, frame: SolverState, theme: Theme) -> None:
     across, up = step.costs if is_finite else (1e3 * size, 1e3 * size)
     chart.line(np.array([0, across, across, 0, 0]), np.array([0, 0, up, up, 0]), theme.ink, 1.2)
     way = np.array([1, -step.signs.prod()])
-    chart.line(*(step.before + 10 * size * np.array([-way, way])).T, theme.muted, 1, dashed=True)
-    chart.line(*np.array([step.before, step.after]).T, theme.accent, 3)
+    first, second = (step.before + 10 * size * np.array([-way, way])).T
+    chart.line(first, second, theme.muted, 1, dashed=True)
+    first, second = np.array([step.before, step.after]).T
+    chart.line(first, second, theme.accent, 3)
     marks = [(tr("before"), step.before, theme.muted), (tr("after"), step.after, theme.accent)]
     if (
         step.peak is not None
