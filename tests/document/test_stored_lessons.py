@@ -55,6 +55,18 @@ def test_a_stored_version_3_lesson_opens_whole():
     assert (project.is_handout, parse_project(STORED).is_handout) == (True, False)
 
 
+def test_stored_version_3_homework_opens_whole():
+    """Nor must this one."""
+    path = Path(__file__).parents[1] / "stored" / "homework_v3.svmgui"
+    lesson = parse_project(path.read_bytes()).lesson
+    number, choice = lesson.steps
+    assert (lesson.student, number.text) == ("王芳", r"Find $2/\|w\|$.")
+    assert (number.key, number.answer, number.checks) == (("2.83",), ("3",), 2)
+    assert (choice.choices, choice.key) == (("$x_1$", "b"), ("b",))
+    assert (number.was_shown, choice.was_shown) == (True, False)
+    assert number.screen.panels == Panels("learn", "problem", pair=True, dual=True)
+
+
 def test_a_handout_keeps_which_rows_share_a_subject_but_not_who_that_is():
     document = parse_project(STORED).document
     cells = Cells.blank(3).with_columns(["patient", "ward"], [["Ada", "Bob", "Ada"], ["East"] * 3])

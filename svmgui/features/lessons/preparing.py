@@ -123,7 +123,9 @@ def _hide_in(workspace: Workspace, step: Step, hidden: bool) -> None:
     """Put this step in place of the one in front, with its boundary hidden or shown."""
     place, _ = _in_front(workspace)
     lesson = workspace.lesson.with_step(place, step.with_screen(_hiding(step.screen, hidden)))
-    workspace.change_lesson_and_screen(lesson, place, _hiding(workspace.screen, hidden))
+    look = workspace.look._replace(line=step.screen.look.line)  # not an earlier question's line
+    screen = _hiding(workspace.screen._replace(look=look), hidden)
+    workspace.change_lesson_and_screen(lesson, place, screen)
 
 
 def show_beside(workspace: Workspace, **panels: Any) -> None:

@@ -101,8 +101,10 @@ def test_a_sweep_s_tiles_stay_when_one_is_adopted(user, subject, setting, change
     user.wait()
     shown = [(tile.title.text(), tile.summary.text(), tile.plot.fit) for tile in view.tiles]
     assert len(shown) == 6
-    for fact in ("margins", "support vectors", "cross-validated"):
-        assert all(fact in summary for _, summary, _ in shown)
+    for _, summary, _ in shown:
+        assert "support vectors" in summary
+        assert "cross-validated" in summary
+        assert ("margins" in summary) == (setting in ("C", "nu"))  # the others change the space
     QTest.mouseClick(view.tiles[1].plot, LEFT)
     assert getattr(user.model.settings, setting) == float(shown[1][0].partition("=")[2])
     assert [(tile.title.text(), tile.summary.text(), tile.plot.fit) for tile in view.tiles] == shown

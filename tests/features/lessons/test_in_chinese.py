@@ -51,7 +51,7 @@ def test_whole_formulas_leave_the_text_free_to_wrap():
 
 def test_an_answer_is_stored_as_typed_and_reported_as_real_text(user):
     at_step(user, 1)
-    assert give(user, ["－２", "４", "－４，０"]).startswith("不正确。直线对了，但系数多乘了 2")
+    assert give(user, ["－２", "４", "－４，０"]).startswith("还不对。直线对了，但系数多乘了 2")
     project = user.workspace.project
     assert user.workspace.step.answer == ("－２", "４", "－４，０")
     pdf = report_of(project, fit_document(project.document, Watch()), "x", Watch()).as_pdf()

@@ -110,8 +110,8 @@ def test_a_class_is_marked(user, folder):
     notes = {name: row.pop() for name, row in rows.items()}
     right, wrong = "w₁ = -1, w₂ = 2, b = -2", "w₁ = -2, w₂ = 4, b = -4"
     blank, rest = ["blank", "0", ""], ["wrong", "1", "0.9", "wrong", "1", "$x_1$"]
-    assert rows == {
-        "right.svmgui": ["王芳", "3", "right", "2", right, "right", "1", "0.89", "right", "1", "b"],
+    assert rows == {  # in a form that is full already, Enter checks after each of the three fields
+        "right.svmgui": ["王芳", "3", "right", "4", right, "right", "1", "0.89", "right", "1", "b"],
         "wrong.svmgui": ["'=1+1", "0", "wrong", "1", wrong, *rest],
         "blank.svmgui": ["", "0", *blank * 3],
         "shown.svmgui": ["Copier", "0", "solution shown", "2", right, *blank * 2],

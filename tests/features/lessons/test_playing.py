@@ -4,7 +4,7 @@ import shutil
 from pathlib import Path
 
 import pytest
-from PySide6.QtCore import Qt
+from PySide6.QtGui import QTextDocumentFragment
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QAbstractItemView, QComboBox, QSlider
 
@@ -31,8 +31,8 @@ def file(user, tmp_path):
 def test_the_heading_shows_the_step_as_text(user, file):
     heading = user.step_heading
     assert (heading.title.text(), heading.count.text()) == ("Three points", "1 of 4")
-    assert heading.text.text() == "Drag one.\n<b>Which</b> matter?"
-    assert heading.text.textFormat() == Qt.TextFormat.PlainText
+    shown = QTextDocumentFragment.fromHtml(heading.text.text()).toPlainText()
+    assert shown == "Drag one.\n<b>Which</b> matter?"
     assert not heading.previous.isEnabled()
     assert user.banner.text.text() == ""
     user.press(heading.next)

@@ -5,7 +5,7 @@ import pytest
 from sklearn.svm import SVC
 
 from svmgui.document.document import lettered_document
-from svmgui.document.lesson import QUESTIONS, Step
+from svmgui.document.lesson import KEYED_QUESTIONS, QUESTIONS, Step
 from svmgui.document.look import Look, Screen
 from svmgui.features.lessons.course import exercises
 from svmgui.features.lessons.questions import KINDS, obstacle, question_of
@@ -70,7 +70,8 @@ def test_a_rounded_decimal_needs_two_digits():
 
 def test_the_course_poses_the_textbooks_problems_briefly():
     steps = exercises.steps()
-    assert {step.question for step in steps} == set(QUESTIONS) == set(KINDS)
+    assert {step.question for step in steps} == set(QUESTIONS) - set(KEYED_QUESTIONS)
+    assert set(QUESTIONS) == set(KINDS)
     for step in steps:
         assert obstacle(step.question, step.screen) is None
         assert len(step.title) < 45

@@ -60,7 +60,7 @@ def test_your_line_has_the_widths_or_a_probes_margins(user):
     parts = (panel.widths, panel.objectives, panel.scaled)
     assert [part.isVisible() for part in parts] == [True, False, False]
     assert "street" in panel.verdict.text()
-    user.keys("PgDown", "PgDown")
+    user.keys(*["PgDown"] * 4)
     settle(user)
     assert [part.isVisible() for part in parts] == [False, False, True]
     user.keys("Esc")
@@ -69,7 +69,7 @@ def test_your_line_has_the_widths_or_a_probes_margins(user):
 
 
 def test_a_point_shows_through_the_probe(user):
-    presented(user, "margins", 1)
+    presented(user, "margins", 3)
     x, y = user.spot((6, 5)).toTuple()
     before = pixels(user.canvas)
     user.workspace.move_probe((6, 5), pinned=True)
@@ -89,7 +89,7 @@ def test_bumps_lists_few_terms_that_add_up(user):
     assert terms.topLevelItemCount() == 8
 
 
-@pytest.mark.parametrize(("place", "in_fractions"), [(5, True), (8, False)])
+@pytest.mark.parametrize(("place", "in_fractions"), [(7, True), (11, False)])
 def test_fractions_and_decimals_are_not_mixed(user, place, in_fractions):
     table = presented(user, "margins", place).table.model()
     column = table.shown[3]

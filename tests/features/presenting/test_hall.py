@@ -20,7 +20,7 @@ def step_of(name, number):
 
 
 def test_the_slider_is_long_and_keeps_its_place(user):
-    bar = present(user, step_of("margins", 8))
+    bar = present(user, step_of("margins", 13))
     number = bar.controls.numbers["C"]
 
     def place():
@@ -35,7 +35,7 @@ def test_the_slider_is_long_and_keeps_its_place(user):
 
 
 def test_past_the_hard_margin_the_path_says_so(user):
-    bar = present(user, step_of("margins", 8))
+    bar = present(user, step_of("margins", 13))
     user.type(bar.controls.numbers["C"].field, "3200")
     settle(user)
     (path,) = user.window.findChildren(PathTopic)
@@ -43,7 +43,7 @@ def test_past_the_hard_margin_the_path_says_so(user):
 
 
 def test_the_best_line_is_not_asked_to_be_better(user):
-    step = step_of("margins", 3)
+    step = step_of("margins", 5)
     present(user, step._replace(screen=step.screen._replace(probe=None)))
     (topic,) = user.window.findChildren(YourLineTopic)
     assert "within 1% of the widest" in topic.verdict.text()

@@ -49,7 +49,7 @@ def test_each_step_is_a_page_of_real_text_with_no_controls(user, tmp_path):
 
 
 def test_a_table_shows_every_row_or_says_how_many(user, tmp_path):
-    (close_fit,) = (s for s in COURSE["margins"].project().lesson.steps if "KKT" in s.text)
+    (close_fit,) = (s for s in COURSE["margins"].project().lesson.steps if "KKT" in s.title)
     long = step("Long", "moons", Panels("points"))
     export(user, Lesson((long, close_fit, step("None", "moons", Panels()))), tmp_path / "rows.pdf")
     user.wait()
@@ -84,7 +84,7 @@ def test_a_question_has_what_it_takes_to_answer_it_and_no_answer(user, tmp_path)
     assert "5 (3, 2) −1" in points
     assert "Hard margin" in points
     assert "Machine f Margin width" in duels
-    assert not any(word in points + duels for word in ("Right", "Check", "w₁", "Type"))
+    assert not any(word in points + duels for word in ("Right", "Check", "w₁", "fractions"))
 
 
 def test_slow_panels_are_computed_and_nothing_is_left_in_the_home(tmp_path):
@@ -120,7 +120,7 @@ def test_the_work_reports_its_progress_and_can_be_cancelled():
     watch = Watch(cancel_half_way)
     lesson = Lesson((step("One", "xor"), step("Two", "xor")))
     with pytest.raises(Cancelled):
-        errand.ask(SLIDES, (lesson, "Two"), "Making the slides", watch)
+        errand.ask(SLIDES, (lesson, "Two", False), "Making the slides", watch)
 
 
 @pytest.mark.parametrize(

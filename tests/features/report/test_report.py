@@ -71,8 +71,8 @@ def test_an_unanswered_question_is_not_given_away():
     assert main(["report", "exercises", "-o", "out.pdf"]) == 0
     (text,) = pages_of()
     assert text.count("Not answered.") == 10
-    assert "f =" not in text
-    assert "support vector" not in text.lower()
+    for solution in ("The best line has", "One solution", "Support vectors"):
+        assert solution not in text
 
 
 def test_a_whole_sheet_of_answers_fits_on_one_page(tmp_path):
@@ -97,13 +97,13 @@ def test_long_notes_go_on_to_further_pages_whole(tmp_path):
 
 
 @pytest.mark.parametrize("hidden", [True, False])
-def test_an_answered_exercise_shows_just_what_the_window_shows(tmp_path, hidden):
+def test_a_wrong_answer_is_reported_without_the_solution(tmp_path, hidden):
     lesson = COURSE["exercises"].project().lesson
     lesson = lesson.with_step(1, lesson.steps[1]._replace(answer=("1", "1", "1")))
     project = project_at(lesson, 1)
     (text,) = report_on(project._replace(look=project.look._replace(hidden=hidden)), tmp_path)
-    assert ("Machine f =" in text) != hidden
-    assert ("The solution is hidden." in text) == hidden
+    assert "Not yet." in text
+    assert "The best line has" not in text
     assert "Cross-validated" not in text
     assert re.search(r"Name: _+ ?Date: \d{4}-\d\d-\d\d", text)
 

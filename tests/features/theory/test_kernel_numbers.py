@@ -18,7 +18,7 @@ from svmgui.core.fitting.training import train
 from svmgui.core.settings import Settings
 from svmgui.features.theory.bumps.numbers import bump, sum_at, written_sum
 from svmgui.features.theory.gram import MOST_ROWS, gram_of
-from svmgui.features.theory.lift.numbers import lift_of, remaining_direction, squares
+from svmgui.features.theory.lift.numbers import lift_of, remaining_direction
 from svmgui.runtime.errors import SvmguiError
 from svmgui.runtime.watch import Watch
 from tests import problems
@@ -63,9 +63,12 @@ def test_the_height_is_libsvms_distance_from_the_plane(settings, spread):
 def test_the_explicit_map_has_the_kernel_for_its_inner_product(settings):
     lift = lift_of(fitted(**settings), DATA, 0, Watch())
     points = scale(X)[lift.sample.rows]
+    x1, x2 = points.T
     vectors = lift.points.lifted - lift.features.origin
     assert vectors.T @ vectors == pytest.approx(reference_kernel(SQUARE, points, points), abs=1e-7)
-    assert vectors == pytest.approx(lift.features.directions @ squares(*points.T), abs=1e-7)
+    assert vectors == pytest.approx(
+        lift.features.directions @ np.array([x1**2, 2**0.5 * x1 * x2, x2**2]), abs=1e-7
+    )
 
 
 def test_the_main_directions_are_kernel_pca_without_w():

@@ -82,7 +82,7 @@ def test_a_slow_path_waits_to_be_asked(user, monkeypatch):
 
 
 def test_a_point_on_the_boundary_is_a_mistake_on_the_canvas_and_the_path_alike(user):
-    user.workspace.open(project_at(COURSE["margins"].project().lesson, 7), "Margins")
+    user.workspace.open(project_at(COURSE["margins"].project().lesson, 12), "Margins")
     student = Student(user)
     on_the_boundary = 0
     for C in (0.01, 0.02, 0.04, 0.05, 0.06, 0.08, 0.1, 0.4, 0.5, 0.6, 1):

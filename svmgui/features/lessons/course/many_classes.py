@@ -125,9 +125,9 @@ def _digits() -> Step:
     return Step(
         later("Real data: handwritten digits"),
         later(
-            "Each digit is a picture of 64 pixels, and one plane cannot keep 10 classes apart. So "
-            "each of the 45 duels learns a plane of its own. The hardest duel is drawn large. "
-            "Click any duel to open it."
+            "Each digit is a tiny picture, in which 61 pixels vary. One plane cannot keep "
+            "10 classes apart, so each of the 45 duels learns a plane of its own. The "
+            "hardest duel is drawn large. Click any duel to open it."
         ),
         Screen(sample("digits"), BARE, panels=NO_PANEL),
     )

@@ -28,8 +28,8 @@ def _the_street(apart: Document) -> list[Step]:
             later("Which line is best?"),
             later(
                 "Many lines part class A from class B. This one leaves an empty street, its "
-                "margin, 1.58 wide. Drag the line by its rings to make the street as wide as you "
-                "can, then reveal the best."
+                "margin, 1.58 wide. Drag the line by its rings to make the street as wide as "
+                "you can, then reveal the best."
             ),
             Screen(apart, Look(line=OwnLine((0.5, 4), (6.5, 2))), _BOX, panels=topic("your-line")),
         ),
@@ -166,7 +166,9 @@ def _solver(strayed: Document) -> list[Step]:
                 "and 0 ≤ α ≤ C keeps them in a box. Along the line the dual is a parabola. Its "
                 "peak is outside the box here, so the step is clipped."
             ),
-            Screen(strayed, box=_BOX, panels=topic("smo")._replace(frame=3, pair=True)),
+            Screen(
+                strayed, Look(margins=False), _BOX, panels=topic("smo")._replace(frame=3, pair=True)
+            ),
         ),
         Step(
             later("SMO closes the gap"),

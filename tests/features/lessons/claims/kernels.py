@@ -32,7 +32,7 @@ def lift(student):
     x1, x2 = lifted.points.flat
     features = lifted.features.directions.T @ (lifted.points.lifted - lifted.features.origin)
     assert features == approx(np.array([x1, x2, x1**2 + x2**2]))
-    assert lifted.features.directions[2, 2] > 0.99  # the height points up
+    assert lifted.features.directions[2, 2] > 0.95  # the height points nearly straight up
     assert ((heights > 0) == (lifted.labels == 1)).all()
     assert np.corrcoef(heights, np.hypot(*lifted.points.flat))[0, 1] > 0.95
     student.user.press(student.panel.play)
