@@ -82,7 +82,6 @@ class Panels(NamedTuple):
     pair: bool = False  # whether SMO shows one step's two α's, in place of the two objectives
     dual: bool = False  # whether the problem is shown in its dual form
     risen: float = 1.0  # how far the lift has gone
-    spread: bool = False  # whether the lift is seen along its main directions
     shown: bool = True  # False gives a presentation's whole width to the plot
 
 

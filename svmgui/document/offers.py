@@ -82,14 +82,12 @@ def offers(
         if card.columns is None and len(features) == 1 and is_complete and not columns.text:
             continue  # there is nothing to mix
         # A pair that was chosen by its score keeps its rivals, so that each fold can choose again.
-        own, opened = columns, points
-        if card.kind == "columns":
-            own = with_kinds(table, ColumnChoice(features[:2], wishes.label), candidates)
+        opened = points
         if card.columns is not None and not is_complete:
-            opened = points_of(table, own, None if card.kind == "columns" else card.data.plane)
+            opened = points_of(table, columns, card.data.plane)
             card = card._replace(lost_rows=len(points.X) - len(opened.X))
         fit = _fit_of(card, label, watch)
-        yield PlaneOffer(card, own, Axes(card.kind, log, card.rank), fit, opened)
+        yield PlaneOffer(card, columns, Axes(card.kind, log, card.rank), fit, opened)
 
 
 def _fit_of(card: Card, label: str, watch: Watch) -> Fit:

@@ -33,7 +33,7 @@ from svmgui.runtime.language import later
 from svmgui.runtime.watch import Watch
 
 MOST_ROWS = 2000  # cards for a longer table are made from a sample of it
-_OFFERS = {"learned": 1, "principal": 1, "pair": 3, "columns": 1}  # how many of each kind
+_OFFERS = {"learned": 1, "principal": 1, "pair": 3}  # how many of each kind
 _OFFERS_WITH_DUELS = _OFFERS | {"pair": 2, "duels": 1}  # the slowest comes last
 _CLEAR_LEAD = 2.0  # standard errors
 _CHOOSING = later("Choosing the axes")
@@ -58,7 +58,7 @@ class Card(NamedTuple):
 
 
 def cards(rows: Dataset, inputs: Columns, settings: Settings, watch: Watch) -> Iterator[Card]:
-    """Learned, principal, the three best pairs and the first two columns, but no pair twice.
+    """Yield the cards of learned axes, of principal components and of the three best pairs.
 
     With three or more classes, a plane for each duel comes last, in the place of the third pair.
     `rows.X` holds the columns, in the user's units. Each card comes as soon as it is ready.
@@ -72,7 +72,6 @@ def cards(rows: Dataset, inputs: Columns, settings: Settings, watch: Watch) -> I
     fold = validation_folds(rows, FOLDS, settings.seed)
     splits = [Split(rows.subset(fold != k), rows.subset(fold == k)) for k in range(fold.max() + 1)]
     rests = [each.rest for each in splits]
-    shown: list[set[int]] = []
     has_duels = len(rows.classes) > 2 and inputs.width > 1
     for kind, count in (_OFFERS_WITH_DUELS if has_duels else _OFFERS).items():
         if not _has_numbers_for(kind, inputs):
@@ -96,10 +95,6 @@ def cards(rows: Dataset, inputs: Columns, settings: Settings, watch: Watch) -> I
             ranked, *of_folds = watch.map(planes_of, [rows, *rests], quick=is_quick)
         for rank in range(min(count, len(ranked))):
             plane = of_rank(ranked, rank)
-            if not plane.is_mixed:
-                if set(plane.pair) in shown:
-                    continue
-                shown.append(set(plane.pair))
             watch.begin(later("Cross-validating"))
             is_lost: Flags = np.logical_or.reduce(plane.gaps_in(rows.X), 1) & (not plane.is_mixed)
             placed = (rows.subset(~is_lost) if is_lost.any() else rows).on(plane)
@@ -120,8 +115,6 @@ def cards(rows: Dataset, inputs: Columns, settings: Settings, watch: Watch) -> I
 
 def _has_numbers_for(kind: str, inputs: Columns) -> bool:
     """Whether axes of this kind can be made, since text is never an axis by itself."""
-    if kind == "columns":
-        return not {0, 1} & inputs.text.keys()
     return kind != "pair" or not inputs.text or inputs.width - len(inputs.text) > 1
 
 

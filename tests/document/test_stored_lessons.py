@@ -31,7 +31,7 @@ def test_a_stored_lesson_opens_whole():
     assert first.screen.document.X.tolist() == [[1, 1], [3, 3], [4, 3]]
     assert xor.title == "异或"
     assert xor.screen.document.X.tolist() == [[1, 1], [-1, -1], [1, -1], [-1, 1]]
-    assert xor.screen.panels == Panels("learn", "kernel-trick", risen=0.5, spread=True)
+    assert xor.screen.panels == Panels("learn", "kernel-trick", risen=0.5)
     assert (asked.question, asked.answer) == ("weights", ("1/2", "0.5", "-2"))
     assert asked.screen.look.hidden
     assert asked.screen.panels == project.panels
@@ -121,7 +121,7 @@ def test_a_bundled_lesson_survives_saving(name):
         ("lesson steps 0 panels tab", "os", "'tab' cannot be 'os'"),
         ("lesson steps 0 panels risen", 2, "'risen' cannot be 2"),
         ("lesson steps 0 panels topic", ["smo"], "'topic' cannot be"),
-        ("lesson steps 0 panels spread", 1, "'spread' cannot be 1"),
+        ("lesson steps 0 panels shown", 1, "'shown' cannot be 1"),
         ("lesson steps 0 panels frame", 1.5, "'frame' cannot be 1.5"),
         ("lesson steps 0 look hidden", "no", "'hidden' cannot be 'no'"),
         ("lesson steps 3 settings kernel", "eval", "in step 4, .*kernel"),

@@ -115,7 +115,7 @@ class Contender(NamedTuple):
     value: Any  # of the setting that is compared
     model: Model | None = None
     refusal: str = ""  # why there is no model
-    seconds: float = 0.0  # by the clock, to be shown
+    seconds: float = 0.0  # by the clock, for the command line
     effort: float = 0.0  # by counted work, to decide with
     score: Score | None = None  # cross-validated
     has_width: bool = False  # whether its margin can be held against those of the others
@@ -128,7 +128,7 @@ class Contender(NamedTuple):
     def facts(self, *, brief: bool = False) -> list[list[str]]:
         """Lines of figures, each with the most important first. There are none without a model.
 
-        A projector gets two `brief` lines, with no time that would differ from day to day.
+        A projector gets two `brief` lines.
         """
         if (model := self.model) is None:
             return []
@@ -139,7 +139,7 @@ class Contender(NamedTuple):
         margin = [_margin_fact(model)] if self.has_width else []
         if brief:
             return [[size[0], *margin], score]
-        lines = [size, [*score, tr("fit {time}", time=_clock(self.seconds))]]
+        lines = [size, score]
         return [margin, *lines] if margin else lines
 
     def shown(self, document: Document, duel: Duel | None, watch: Watch) -> Fit | None:
@@ -203,12 +203,6 @@ def margin_widths(model: Model) -> str:
     widths = sorted(2 / norm if norm else math.inf for norm in norms if not math.isnan(norm))
     ends = dict.fromkeys(f"{width:.3g}" for width in widths[:1] + widths[-1:])
     return "–".join(ends).replace("inf", "∞") or tr("n/a")
-
-
-def _clock(seconds: float) -> str:
-    if seconds > 1:
-        return f"{seconds:.1f} s"
-    return f"{1000 * seconds:.1f} ms" if seconds >= 1e-4 else "< 0.1 ms"
 
 
 def _support_fact(count: int | None) -> str:

@@ -57,7 +57,6 @@ _REMARKS = {
     "duels": later("every pair of classes has its own two axes, learned from all the columns"),
     "principal": later("does not look at the classes"),
     "pair": later("two columns, in their own units"),
-    "columns": later("the first two columns"),
 }
 _NAME = 0  # the columns of the list
 _KIND = 1
@@ -520,8 +519,6 @@ class _CardButton(QAbstractButton):
         interval = f"{percent(low, 0)}–{percent(high, 0)}%"
         if offer.card.is_of_a_sample:
             interval = tr("{interval} on a sample", interval=interval)
-        if offer.card.kind == "columns":
-            interval = tr("{interval} · the first two", interval=interval)
         write(interval, line, self._theme.muted)
 
 

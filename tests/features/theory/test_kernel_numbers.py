@@ -7,21 +7,18 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from sklearn.datasets import make_blobs, make_circles
-from sklearn.decomposition import KernelPCA
-from sklearn.metrics.pairwise import euclidean_distances, pairwise_kernels, rbf_kernel
+from sklearn.metrics.pairwise import euclidean_distances, pairwise_kernels
 from sklearn.preprocessing import scale
 from sklearn.svm import SVC
 
-from svmgui import SVM
 from svmgui.core.fitting.dataset import dataset_of
 from svmgui.core.fitting.training import train
 from svmgui.core.settings import Settings
 from svmgui.features.theory.bumps.numbers import bump, sum_at, written_sum
 from svmgui.features.theory.gram import MOST_ROWS, gram_of
-from svmgui.features.theory.lift.numbers import lift_of, remaining_direction
+from svmgui.features.theory.lift.numbers import lift_of
 from svmgui.runtime.errors import SvmguiError
 from svmgui.runtime.watch import Watch
-from tests import problems
 
 X, y = make_circles(80, noise=0.2, factor=0.4, random_state=0)
 X = X * [3, 1] + 0.5 * y[:, np.newaxis] + 1
@@ -45,10 +42,9 @@ def reference_kernel(settings, A, B):
     return pairwise_kernels(A, B, metric=settings["kernel"], filter_params=True, **settings)
 
 
-@pytest.mark.parametrize("spread", [False, True])
 @pytest.mark.parametrize("settings", DEFINITE)
-def test_the_height_is_libsvms_distance_from_the_plane(settings, spread):
-    lift = lift_of(fitted(**settings), DATA, 0, Watch(), spread=spread)
+def test_the_height_is_libsvms_distance_from_the_plane(settings):
+    lift = lift_of(fitted(**settings), DATA, 0, Watch())
     svc = SVC(C=2, tol=1e-7, **settings).fit(scale(X), y)
     (coef,) = svc.dual_coef_
     among = reference_kernel(settings, svc.support_vectors_, svc.support_vectors_)
@@ -56,7 +52,7 @@ def test_the_height_is_libsvms_distance_from_the_plane(settings, spread):
     heights = lift.points.lifted[2]
     assert heights * np.sqrt(coef @ among @ coef) == pytest.approx(f, abs=2e-3)
     assert ((heights > 0) == (f > 0)).all()
-    assert (lift.view == "explicit") == (settings is SQUARE and not spread)
+    assert (lift.features is not None) == (settings is SQUARE)
 
 
 @pytest.mark.parametrize("settings", [SQUARE, {"kernel": "formula", "formula": "0.49*dot(x, z)^2"}])
@@ -69,15 +65,6 @@ def test_the_explicit_map_has_the_kernel_for_its_inner_product(settings):
     assert vectors == pytest.approx(
         lift.features.directions @ np.array([x1**2, 2**0.5 * x1 * x2, x2**2]), abs=1e-7
     )
-
-
-def test_the_main_directions_are_kernel_pca_without_w():
-    lift = lift_of(fitted(kernel="rbf", gamma=0.2), DATA, 0, Watch(), spread=True)
-    *found, heights = lift.points.lifted
-    left = rbf_kernel(scale(X)[lift.sample.rows], gamma=0.2) - np.outer(heights, heights)
-    expected = KernelPCA(2, kernel="precomputed").fit_transform(left).T
-    for ours, theirs in zip(found, expected, strict=True):
-        assert ours * np.sign(ours @ theirs) == pytest.approx(theirs, abs=1e-2)
 
 
 def test_the_boundary_on_the_plane_is_where_f_is_0():
@@ -143,14 +130,3 @@ def test_the_written_parts_add_up_to_the_written_total(parts):
     assert sum(numbers) == whole
     last_digit = max(1e-4 * max(map(abs, parts)), 1e-9)
     assert list(map(float, numbers)) == pytest.approx(parts, abs=1.01 * last_digit)
-
-
-def test_the_remaining_direction_is_kernel_pca_without_w():
-    X, y = problems.blobs(80, 2)
-    svm = SVM(standardize=False).fit(X, y)
-    along = svm.decision_function(X) * svm.machines_[0].margin / 2
-    expected = KernelPCA(1, kernel="precomputed").fit_transform(
-        problems.gram(svm, X, X) - np.outer(along, along)
-    )[:, 0]
-    found = remaining_direction(svm._model.kernel, *X.T.copy(), along, Watch())
-    assert found * np.sign(found @ expected) == pytest.approx(expected, abs=5e-3)

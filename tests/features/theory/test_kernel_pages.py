@@ -157,7 +157,3 @@ def test_every_kind_of_machine_has_its_pictures(user, settings):
     for topic in ("gram", "bumps", "kernel-trick"):
         lesson = page(user, topic)
         assert len(np.unique(pixels(lesson.view))) > 20
-    user.choose(lesson.space, "Along its main directions")
-    user.wait()
-    assert lesson.view.figure.lift.view == "spread"
-    assert len(np.unique(pixels(lesson.view))) > 20

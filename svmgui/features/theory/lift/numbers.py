@@ -6,28 +6,24 @@ The height is always f / ‖w‖, so the machine's plane is level, at height 0.
 import math
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Literal, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
 from svmgui.analysis.inspection import norm_of
 from svmgui.core.fitting.dataset import Dataset
 from svmgui.core.fitting.training import checked
-from svmgui.core.kernels import Kernel, kernel_matrix
-from svmgui.core.machines import Sources
+from svmgui.core.kernels import kernel_matrix
 from svmgui.core.model import Model
-from svmgui.core.sums.choice import add_kernel_sum
 from svmgui.features.theory.sampling import SampledRows, sample_of
 from svmgui.runtime.arrays import Flags, Floats, Ints
 from svmgui.runtime.errors import SvmguiError
 from svmgui.runtime.language import refused
 from svmgui.runtime.watch import Watch
 
-View = Literal["explicit", "plane", "spread"]
 MOST_POINTS = 600
 _NODES = 61  # along each side of the sheet
 _NODES_TO_A_LINE = 4
-_MOST_ITERATIONS = 200  # of kernel PCA
 
 
 class LiftedPoints(NamedTuple):
@@ -71,21 +67,17 @@ class ExplicitMap(NamedTuple):
 class Lift:
     """The points in three dimensions, and what becomes of the plane that they lay in."""
 
-    view: View
     sample: SampledRows
     labels: Ints
     support: Flags
     points: LiftedPoints
     mesh: LiftedPoints  # a grid over the plane, as the two ends of one segment after another
     boundary: LiftedPoints  # likewise, where f = 0
-    features: ExplicitMap | None = None  # for "explicit"
+    features: ExplicitMap | None = None  # where the kernel has just three
 
 
-def lift_of(model: Model, data: Dataset, m: int, watch: Watch, *, spread: bool = False) -> Lift:
-    """Lift machine m's points by the explicit map if it has three features, or else straight up.
-
-    With `spread`, they stand over the two directions in which they spread most apart from w.
-    """
+def lift_of(model: Model, data: Dataset, m: int, watch: Watch) -> Lift:
+    """Lift machine m's points by the explicit map if it has three features, or else straight up."""
     if not checked(model.kernel, data.X, *model.scaling.apply(data.X)).definite:
         raise refused("This kernel is not positive definite, so it has no feature space.")
     if not norm_of(model, m) > 0:
@@ -101,14 +93,6 @@ def lift_of(model: Model, data: Dataset, m: int, watch: Watch, *, spread: bool =
         return model.values(X, watch, np.array([m]))[0] / norm
 
     heights = height(data.X[sample.rows])
-    nothing = LiftedPoints(np.empty((2, 0)), np.empty((3, 0)))
-    if spread:
-        x1, x2 = flat
-        first = remaining_direction(model.kernel, x1, x2, heights, watch)
-        second = remaining_direction(model.kernel, x1, x2, np.array([heights, first]), watch)
-        points = LiftedPoints(flat, np.array([first, second, heights]))
-        return Lift("spread", sample, labels, support, points, nothing, nothing)
-
     explicit = _explicit_map(model, m, flat)
 
     def placed(flat: Floats, heights: Floats) -> LiftedPoints:
@@ -118,39 +102,8 @@ def lift_of(model: Model, data: Dataset, m: int, watch: Watch, *, spread: bool =
     try:
         mesh, boundary = _sheet(flat, lambda nodes: height(model.scaling.undo(*nodes)), placed)
     except SvmguiError:  # a formula need not be finite between the points
-        mesh = boundary = nothing
-    view: View = "explicit" if explicit else "plane"
-    return Lift(view, sample, labels, support, placed(flat, heights), mesh, boundary, explicit)
-
-
-def remaining_direction(
-    kernel: Kernel, x: Floats, y: Floats, known: Floats, watch: Watch
-) -> Floats:
-    """Return each point's coordinate on the first principal axis of what `known` leaves.
-
-    `known` has the points' coordinates along w, or a row for each of several axes at right angles.
-    This is kernel PCA, by power iteration.
-    """
-    known = np.atleast_2d(known)
-    known = known - known.mean(axis=1, keepdims=True)
-    # Any start will do that is not at right angles to the answer, as a symmetric one might be.
-    vector = x - x.mean() + 0.618 * (y - y.mean()) + 0.1 * (x * y - (x * y).mean())
-    length = 0.0
-    for _ in range(_MOST_ITERATIONS):
-        watch.check()
-        size = np.linalg.norm(vector)
-        if size < 1e-12:
-            return np.zeros(len(x))
-        vector /= size
-        image = -(known @ vector) @ known
-        add_kernel_sum(kernel, Sources(x, y, vector), x, y, image, watch.stop)
-        image -= image.mean()
-        previous = length
-        length = float(vector @ image)
-        if abs(length - previous) <= 1e-7 * abs(length):
-            break
-        vector = image
-    return vector / np.linalg.norm(vector) * max(length, 0.0) ** 0.5
+        mesh = boundary = LiftedPoints(np.empty((2, 0)), np.empty((3, 0)))
+    return Lift(sample, labels, support, placed(flat, heights), mesh, boundary, explicit)
 
 
 def _explicit_map(model: Model, m: int, flat: Floats) -> ExplicitMap | None:

@@ -19,7 +19,7 @@ from svmgui.document.fit import Fit
 from svmgui.features.theory.lift.numbers import Lift, LiftedPoints, lift_of
 from svmgui.features.theory.topic import Topic, TopicFigure, TopicPaper
 from svmgui.gui.results import Results
-from svmgui.gui.widgets.basics import Choice, Slider, bind, button, holder, row
+from svmgui.gui.widgets.basics import Slider, bind, button, holder, row
 from svmgui.gui.workspace import Workspace
 from svmgui.plot import key
 from svmgui.plot.labels import Labels, draw_arrow
@@ -31,7 +31,6 @@ from svmgui.runtime.arrays import Flags, Floats
 from svmgui.runtime.language import joined, later, tr
 from svmgui.runtime.watch import Watch
 
-_SPREAD = (later("direction 1"), later("direction 2"))
 # The scene stands in a box from -1 to 1 each way, and from -_TOP to _TOP in height.
 _TOP = 0.8
 _FILLED = 0.88  # the share of the box that the points take
@@ -46,25 +45,18 @@ _ARROWS = {
     Qt.Key.Key_Up: (0, -5),
     Qt.Key.Key_Down: (0, 5),
 }
-_VIEWS = {False: later("Lifted from the canvas"), True: later("Along its main directions")}
 _WHOLE_SPACE = later(
     "This is the whole feature space, turned so that w points up: {kernel} is the inner product "
     "of the features ({features})."
 )
-_TEXTS = {
-    "linear": later(
-        "The linear kernel lifts nothing: its feature space is the canvas. The height is the "
-        "distance from the boundary, so the sheet stays flat."
-    ),
-    "plane": later(
-        "This is a view of the feature space, not all of it: each point stands over its place on "
-        "the canvas, at its height along w."
-    ),
-    "spread": later(
-        "This is a view of the feature space: along w, and along the two directions in which the "
-        "points spread most apart from w (kernel PCA)."
-    ),
-}
+_NO_LIFT = later(
+    "The linear kernel lifts nothing: its feature space is the plot itself. The height is the "
+    "distance from the boundary, so the sheet stays flat."
+)
+_PART_OF_SPACE = later(
+    "This is a view of the feature space, not all of it: each point stands over its place on "
+    "the plot, at its height along w."
+)
 
 
 class Pose(NamedTuple):
@@ -208,7 +200,7 @@ class LiftFigure(TopicFigure):
         # Along the floor's two near edges and up its leftmost corner, clear of the points.
         corners = _corners(-_TOP)
         x, y, _ = corners[:, self.pose._replace(tilt=0).project(corners)[2].argmax()]
-        across, along = map(tr, _SPREAD) if lift.view == "spread" and is_up else self.titles
+        across, along = self.titles
         axes = [
             _Axis(across, _path((-1, y, -_TOP), (1, y, -_TOP)), _path((0, 0, 0), (0, y, -_TOP))),
             _Axis(along, _path((x, -1, -_TOP), (x, 1, -_TOP)), _path((0, 0, 0), (x, 0, -_TOP))),
@@ -331,42 +323,30 @@ class LiftTopic(Topic[Lift]):
         super().__init__(results)
         workspace = self.workspace
         self.view = LiftView(workspace)
-        self.space = Choice(
-            tr("View of the feature space"),
-            {spread: tr(title) for spread, title in _VIEWS.items()},
-            lambda spread: workspace.change_panels(spread=spread),
-        )
         self.play = button(tr("Lift"), self._play, tr("Let the points rise from the plane"))
         name = tr("How far the points have risen")
         self.slider = Slider(name, 0, _STEPS, lambda at: workspace.change_panels(risen=at / _STEPS))
         self.rising = QVariantAnimation(self, duration=1600, startValue=0, endValue=_STEPS)
         self.rising.valueChanged.connect(self.slider.setValue)
         self.slider.actionTriggered.connect(self.rising.stop)
-        self.lay_out(self.space, self.view, holder(row(self.play, self.slider)))
-        bind(workspace, self.space, value=lambda: workspace.panels.spread)
+        self.lay_out(self.view, holder(row(self.play, self.slider)))
         bind(workspace, self.slider, value=lambda: round(workspace.panels.risen * _STEPS))
         workspace.opened.connect(self._stand_still)
         workspace.changed.connect(self._follow_panels)
         self._follow_panels()
 
-    def subject(self, fit: Fit) -> object:
-        """The picture also depends on the chosen view."""
-        return super().subject(fit), self.workspace.panels.spread
-
     def work(self, fit: Fit, data: Dataset) -> Callable[[Watch], Lift]:
         """Lift the points, or say why this machine has no feature space."""
-        spread = self.workspace.panels.spread
-        return partial(lift_of, fit.model.shifted(0.0), data, self.machine, spread=spread)
+        return partial(lift_of, fit.model.shifted(0.0), data, self.machine)
 
     def present(self, fit: Fit, found: Lift) -> Legend:
         """Draw the lift, and say how much of the feature space it shows."""
         model = fit.model
-        is_linear = found.view == "plane" and model.settings.kernel_info.is_linear
         if found.features:
             kernel, names, _ = found.features.map
             notes = [tr(_WHOLE_SPACE, kernel=kernel, features=", ".join(names))]
         else:
-            notes = [tr(_TEXTS["linear" if is_linear else found.view])]
+            notes = [tr(_NO_LIFT if model.settings.kernel_info.is_linear else _PART_OF_SPACE)]
         titles = axis_titles(fit.document) or COORDINATES
         if found.features and model.scaling != Scaling():
             notes.append(tr("x₁ and x₂ are the canvas's axes, standardised."))
