@@ -40,9 +40,21 @@ def clouds(seed, *blobs):
 
 
 write(
+    "three-classes",
+    "Three classes",
+    "Three clouds of points, with a wide gap between any two of them.",
+    *clouds(
+        7,
+        (0, 20, -2.0, 1.1, 0.55, 0.5, 0),
+        (1, 20, 1.9, 1.2, 0.55, 0.5, 0),
+        (2, 20, 0.0, -1.6, 0.65, 0.4, 0),
+    ),
+    gamma=0.15,
+)
+write(
     "four-classes",
     "Four classes",
-    "Six machines, one for each pair, vote on every point.",
+    "Six classifiers, one for each pair of classes, vote on every point.",
     *clouds(
         386,
         (0, 30, -1.8, 1.3, 0.5, 0.45, 0),
@@ -55,7 +67,7 @@ pair = clouds(1, (0, 20, -1.3, 0.7, 0.7, 0.4, 60), (1, 20, 1.3, -0.7, 0.7, 0.4, 
 write(
     "separable",
     "A separable pair",
-    "The widest street between two classes rests on a few points.",
+    "The widest margin between two classes rests on a few points.",
     *pair,
     kernel="linear",
     C=100,
@@ -63,7 +75,7 @@ write(
 write(
     "outlier",
     "An outlier and C",
-    "One stray point narrows the street. Lower C and it is ignored.",
+    "One stray point narrows the margin. Lower C, and the point is ignored.",
     np.vstack([pair[0], [[1.1, 0.25]]]),
     np.append(pair[1], 0),
     kernel="linear",
@@ -89,7 +101,7 @@ write(
 write(
     "rings",
     "Rings",
-    "Lifted into three dimensions, the rings are parted by a plane: see Learn.",
+    "Lifted into three dimensions, the rings are parted by a plane: see Theory.",
     *generate("rings", 120, 2, 0.2, 1),
     kernel="poly",
     degree=2,
@@ -120,7 +132,7 @@ write(
 write(
     "ambiguous-zones",
     "Ambiguous zones",
-    "One vs rest: where dotted, no machine claims the point; where hatched, two do.",
+    "One vs rest: where dotted, no classifier claims the place. Where hatched, two do.",
     *clouds(
         3,
         (0, 25, 0, 1.9, 0.42, 0.42, 0),
@@ -133,14 +145,14 @@ write(
 write(
     "imbalance",
     "Imbalance",
-    "The rare class is nearly ignored. Balance the class weights, under More.",
+    "The rare class is nearly ignored. Balance the class weights, under More settings.",
     *clouds(7, (0, 190, -0.4, 0, 1.0, 1.0, 0), (1, 16, 1.2, 0.8, 0.5, 0.5, 0)),
     C=1,
 )
 write(
     "overfitting",
     "Overfitting",
-    "Islands round single points. Lower γ and watch the cross-validated accuracy.",
+    "The boundary makes islands around single points. Lower γ, and watch the accuracy rise.",
     *clouds(4, (0, 60, -0.8, -0.4, 1.0, 0.9, 0), (1, 60, 0.8, 0.4, 1.0, 0.9, 0)),
     gamma=8,
     C=100,

@@ -57,7 +57,6 @@ class StrategyInfo(NamedTuple):
     method: int
     at_zero: int = SECOND  # who wins a duel whose value is exactly 0
     order: Callable[[Machines, float], Ints] = _as_listed  # from the machines and `tol`
-    order_note: str = ""  # if the order matters
     is_joint: bool = False  # one problem gives all the scores, and none means anything alone
     is_graph: bool = False  # its possible runs are drawn as a graph
 
@@ -108,7 +107,6 @@ STRATEGIES = {
         method=LAST_STANDING,
         at_zero=NOBODY,
         order=_widest_first,
-        order_note=later("widest first"),
     ),
     "dag": StrategyInfo(  # Platt, Cristianini and Shawe-Taylor, 2000
         title=later("DAGSVM"),
@@ -116,7 +114,6 @@ STRATEGIES = {
         note=later("The first class duels the last, and the loser leaves, until one remains."),
         method=LAST_STANDING,
         order=_first_against_last,
-        order_note=later("in the graph's order"),
         is_graph=True,
     ),
     "weston-watkins": StrategyInfo(  # 1999

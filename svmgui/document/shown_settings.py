@@ -1,4 +1,4 @@
-"""How each setting is shown: its control, and its words in the status bar, on slides and on paper.
+"""How each setting is shown: its control, and its words in the window, on slides and on paper.
 
 A setting that is declared in core/settings.py appears in all those places through one entry in
 SHOWN_SETTINGS. Its control is a slider if the declaration has one, a drop-down list if the entry
@@ -26,7 +26,7 @@ _LOSSES_IN_FORCE = {"logistic": later("logistic loss"), "squared": later("square
 
 
 class Link(NamedTuple):
-    """A reminder in the status bar that a setting alters the figures. A click turns it off."""
+    """A reminder, beside the accuracy, that a setting alters the figures. A click turns it off."""
 
     text: Callable[[Document], str]  # empty while the setting is off
     tip: str
@@ -39,6 +39,7 @@ class ShownSetting(NamedTuple):
     title: str = ""
     tip: str = ""
     options: Mapping[str, str] | None = None  # the title of each value
+    ends: tuple[str, ...] = ()  # words for the two ends of a slider
     applies: Callable[[Document], bool] = lambda _: True  # or else its control and words are hidden
     under_more: str = ""  # the control's label, if the sidebar offers it under More
     link: Link | None = None
@@ -99,7 +100,7 @@ def _weights_in_full(document: Document) -> str:
     return tr("Balanced") if weights else ""
 
 
-def _number(name: str) -> ShownSetting:
+def _number(name: str, title: str, *ends: str) -> ShownSetting:
     """A parameter of the kernel, or C or ν. It applies while it has an effect on the model."""
 
     def applies(document: Document) -> bool:
@@ -111,7 +112,7 @@ def _number(name: str) -> ShownSetting:
         assert slider is not None
         return f"{slider.symbol} = {'∞' if value == math.inf else f'{value:.4g}'}"
 
-    return ShownSetting(applies=applies, on_slide=equation)
+    return ShownSetting(title, ends=ends, applies=applies, on_slide=equation)
 
 
 SHOWN_SETTINGS = {
@@ -126,7 +127,11 @@ SHOWN_SETTINGS = {
             formula=kernel_text(document.settings),
         ),
     ),
-    **{name: _number(name) for name in ("gamma", "degree", "coef0", "C", "nu")},
+    "gamma": _number("gamma", later("Flexibility γ"), later("smooth"), later("wiggly")),
+    "degree": _number("degree", later("Degree d"), later("straight"), later("winding")),
+    "coef0": _number("coef0", later("Constant r")),
+    "C": _number("C", later("Cost of mistakes C"), later("tolerant"), later("strict")),
+    "nu": _number("nu", later("Allowed mistakes ν"), later("strict"), later("tolerant")),
     "standardize": ShownSetting(
         tip=later("Scale each axis by its mean and spread as they are now. Edits do not move it."),
         under_more=later("Standardise the axes"),
@@ -166,7 +171,10 @@ SHOWN_SETTINGS = {
     ),
     "strategy": ShownSetting(
         later("Strategy"),
-        later("Strategy"),
+        later(
+            "One classifier can only tell two sides apart. The strategy says how several of them "
+            "decide among three or more classes."
+        ),
         {name: info.title for name, info in STRATEGIES.items()},
         applies=has_many_classes,
         on_slide=lambda settings: tr(STRATEGIES[settings.strategy].title),

@@ -46,13 +46,13 @@ TABS = {
         later("Tune"), "tune.panel:TunePanel", later("Search for a better C (or ν) and γ")
     ),
     "learn": Page(
-        later("Learn"),
-        "theory.panel:LearnPanel",
+        later("Theory"),
+        "theory.panel:TheoryPanel",
         later("Losses, the kernel trick, Platt's sigmoid and the solver at work"),
     ),
 }
 
-# The topics of the Learn tab.
+# The topics of the Theory tab.
 TOPICS = {
     "losses": Page(later("Losses"), "theory.losses:LossTopic"),
     "your-line": Page(later("Your line"), "theory.your_line:YourLineTopic"),
@@ -83,7 +83,6 @@ WEB_PAGE = "page.writing:write_page"
 
 # The functions that are given each new `Window`, to add their parts and commands in this order.
 WINDOW_PARTS = (
-    "theory.your_line:join",
     "lessons.playing:join",
     "presenting.menu:join",
     "report.menu:join",

@@ -21,6 +21,7 @@ from svmgui.gui.files.autosave import orphans
 from svmgui.gui.files.opening import window_recovering
 from svmgui.gui.help import report_error
 from svmgui.gui.language import remembered_choice, switch_language
+from svmgui.gui.widgets.access import mark_focus
 from svmgui.gui.widgets.dialog import message, preferences
 from svmgui.gui.window import Window
 from svmgui.runtime.compiled import compiling_elsewhere
@@ -40,6 +41,7 @@ def application() -> QApplication:
         app.setApplicationName("svmgui")
         app.setDesktopFileName("svmgui")
         app.setStyle("Fusion")
+        app.focusChanged.connect(mark_focus)
         sys.setswitchinterval(0.0005)  # the GUI thread must not wait long for the GIL
         _collect_garbage_here(app)
     return app

@@ -1,11 +1,11 @@
 """The explorer's own commands, menu by menu. Features add theirs afterwards."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from functools import partial
 
 import numpy as np
-from PySide6.QtCore import QPoint
-from PySide6.QtWidgets import QMainWindow, QMenu, QMessageBox, QWidget
+from PySide6.QtGui import QAction
+from PySide6.QtWidgets import QMainWindow, QMenu, QWidget
 
 from svmgui import __version__
 from svmgui.document.duels import duels_of
@@ -16,14 +16,13 @@ from svmgui.gui.files.classifying import Classifying
 from svmgui.gui.files.exporting import Exporting
 from svmgui.gui.files.opening import Opening
 from svmgui.gui.files.saving import Saving, recent_files
-from svmgui.gui.help import ShortcutSheet
+from svmgui.gui.help import show_glossary, show_shortcuts, show_tour
 from svmgui.gui.results import Results
 from svmgui.gui.sidebar.class_list import ClassList
-from svmgui.gui.sidebar.sidebar import LAYERS
 from svmgui.gui.stage.strip import Strip
+from svmgui.gui.stage.switches import LAYERS
 from svmgui.gui.stage.tools import Tools
 from svmgui.gui.widgets.dialog import message
-from svmgui.gui.widgets.offer import FigureOffer, list_offers
 from svmgui.gui.workspace import Workspace
 from svmgui.plot.viewport import zoomed
 from svmgui.runtime.language import tr, tr_in
@@ -38,29 +37,17 @@ def file_menu(
     classifying: Classifying,
 ) -> Entries:
     """The commands that bring work in and write results out."""
-    on_rows = partial(Command, enabled=lambda: workspace.whole.unlabelled is not None)
     yield Command("new", tr("New"), "Ctrl+N", opening.new)
+    yield Command("samples", tr("Samples and lessons…"), "Ctrl+Shift+O", opening.choose_sample)
     yield Command("open", tr("Open…"), "Ctrl+O", opening.choose)
     yield _recent_menu(window, opening)
-    yield Command("samples", tr("Samples…"), "Ctrl+Shift+O", opening.choose_sample)
-    yield DataCommand("generate", tr("Generate…"), "Ctrl+G", opening.generate)
     yield None
-    yield DataCommand("choose-columns", tr("Choose columns…"), "Ctrl+K", opening.choose_columns)
-    yield DataCommand("load-test-set", tr("Load a test set…"), "Ctrl+T", opening.choose_test_set)
-    yield None
-    yield Command("classify", tr("Classify a table…"), "Ctrl+Shift+T", classifying.choose)
-    yield on_rows(
-        "save-classified", tr("Save the classified rows…"), "Ctrl+Shift+E", classifying.save
-    )
-    yield on_rows(
-        "clear-classified", tr("Clear the classified rows"), "Shift+U", workspace.clear_unlabelled
-    )
+    yield DataCommand("choose-columns", tr("Choose columns…"), "", opening.choose_columns)
+    yield Command("classify", tr("Classify a table…"), "", classifying.choose)
     yield None
     yield DataCommand("save", tr("Save"), "Ctrl+S", saving.save)
     yield DataCommand("save-as", tr("Save as…"), "Ctrl+Shift+S", saving.save_as)
-    yield Command(
-        "revert", tr("Revert to saved"), "Ctrl+Shift+R", opening.revert, lambda: workspace.path
-    )
+    yield Command("revert", tr("Revert to saved"), "", opening.revert, lambda: workspace.path)
     yield Command("export", tr("Export…"), "Ctrl+E", exporting.choose)
     yield None
     yield Command("quit", tr("Quit"), "Ctrl+Q", window.close)
@@ -80,26 +67,24 @@ def _recent_menu(window: QWidget, opening: Opening) -> QMenu:
     return menu
 
 
-def edit_menu(
-    window: QWidget,
-    workspace: Workspace,
-    opening: Opening,
-    exporting: Exporting,
-    back_out: Callable[[], None],
-) -> Entries:
+def edit_menu(workspace: Workspace, opening: Opening, exporting: Exporting) -> Entries:
     """The commands for undo, the clipboard and the selection."""
 
     def select_all() -> None:
         workspace.select(np.arange(len(workspace.document.X)))
 
     def delete() -> None:
-        if len(rows := workspace.selection):
-            workspace.edit(lambda document: document.removed(rows))
+        workspace.edit(lambda document: document.removed(workspace.selection))
 
     def relabel() -> None:
-        if len(rows := workspace.selection):
-            workspace.edit(lambda document: document.relabelled(rows, workspace.current_class))
+        rows, k = workspace.selection, workspace.current_class
+        workspace.edit(lambda document: document.relabelled(rows, k))
 
+    def relabel_text() -> str:
+        name = workspace.whole.classes[workspace.current_class].name.replace("&", "&&")
+        return tr("Change the selected points to class {name}", name=name.expandtabs(1)[:40])
+
+    on_selection = partial(DataCommand, enabled=lambda: len(workspace.selection))
     yield Command("undo", tr("Undo"), "Ctrl+Z", workspace.undo, lambda: workspace.history.can_undo)
     yield Command(
         "redo",
@@ -110,33 +95,13 @@ def edit_menu(
     )
     yield None
     yield Command("copy-picture", tr("Copy the picture"), "Ctrl+C", exporting.copy_picture)
-    yield _figures_menu(window)
-    yield DataCommand("copy-python", tr("Copy as Python"), "Ctrl+Shift+C", exporting.copy_python)
-    yield DataCommand("copy-command", tr("Copy as command"), "Ctrl+Shift+K", exporting.copy_command)
-    yield Command("paste", tr("Paste cells"), "Ctrl+V", opening.paste)
+    yield Command("paste", tr("Paste a table"), "Ctrl+V", opening.paste)
     yield None
-    yield Command("select-all", tr("Select all"), "Ctrl+A", select_all)
-    yield Command("back-out", tr("Back to the whole"), "Esc", back_out)
-    yield DataCommand("delete-selection", tr("Delete the selection"), "Del; Backspace", delete)
-    yield DataCommand("relabel-selection", tr("Give the selection the picked class"), "L", relabel)
-
-
-def _figures_menu(window: QWidget) -> QMenu:
-    """The charts and tables that are in sight. The menu is filled afresh whenever it opens."""
-    menu = QMenu(tr("Copy or save a &figure"), window)
-
-    def fill() -> None:
-        for old in menu.findChildren(QMenu):
-            old.deleteLater()
-        menu.clear()
-        offers = [offer for offer in window.findChildren(FigureOffer) if offer.is_open]
-        offers.sort(key=lambda offer: offer.widget.mapTo(window, QPoint()).y())
-        list_offers(menu, offers)
-        if not offers:
-            menu.addAction(tr("No chart or table is in sight")).setEnabled(False)
-
-    menu.aboutToShow.connect(fill)
-    return menu
+    yield Command("select-all", tr("Select all points"), "Ctrl+A", select_all)
+    yield on_selection(
+        "delete-selection", tr("Delete the selected points"), "Del; Backspace", delete
+    )
+    yield on_selection("relabel-selection", "", "L", relabel, present_text=relabel_text)
 
 
 def classes_menu(workspace: Workspace, classes: ClassList) -> Entries:
@@ -144,24 +109,16 @@ def classes_menu(workspace: Workspace, classes: ClassList) -> Entries:
     on_signs = partial(DataCommand, enabled=lambda: workspace.whole.signs)
     yield DataCommand("add-class", tr("Add class"), "A", classes.add)
     yield DataCommand("rename-class", tr("Rename class"), "F2", classes.rename)
-    yield DataCommand("recolour-class", tr("Colour of class…"), "C", classes.recolour)
-    yield DataCommand("unknown-class", tr("Mark class as unknown"), "U", classes.mark_unknown)
-    yield on_signs("swap-signs", tr("Swap +1 and −1"), "Shift+X", classes.swap_signs)
+    yield DataCommand("recolour-class", tr("Change the colour…"), "", classes.recolour)
+    yield DataCommand(
+        "unknown-class", tr("Treat the class as unlabelled"), "", classes.mark_unknown
+    )
+    yield on_signs("swap-signs", tr("Swap +1 and −1"), "", classes.swap_signs)
     yield DataCommand("delete-class", tr("Delete class"), "Shift+Del", classes.delete)
 
 
-def class_picks(workspace: Workspace) -> Entries:
-    """The commands that pick one of the first nine classes."""
-    yield None
-    for number in range(1, 10):
-        text = tr("Pick class {number}", number=number)
-        pick = partial(workspace.pick_class, number - 1)
-        yield Command(f"pick-class-{number}", text, str(number), pick)
-
-
-def tools_menu(results: Results, tools: Tools) -> Entries:
-    """The commands that choose what the mouse does on the canvas, and start or stop slow work."""
-    workspace = results.workspace
+def tools_menu(workspace: Workspace, tools: Tools) -> Entries:
+    """The commands that choose what the mouse does on the canvas."""
     on_canvas = partial(DataCommand, enabled=lambda: _shows_canvas(workspace))
 
     def tool(name: str, text: str, keys: str) -> Command:
@@ -175,8 +132,7 @@ def tools_menu(results: Results, tools: Tools) -> Entries:
         )
 
     def toggle_pin() -> None:
-        centre = (workspace.box.x, workspace.box.y)
-        workspace.move_probe(workspace.probe or centre, pinned=not workspace.pinned)
+        workspace.move_probe(workspace.cross, pinned=not workspace.pinned)
 
     yield tool("point", tr_in("tool", "Point"), "P")
     yield tool("brush", tr_in("tool", "Brush"), "B")
@@ -195,25 +151,20 @@ def tools_menu(results: Results, tools: Tools) -> Entries:
     )
     yield Command(
         "pin-probe",
-        tr("Pin the probe"),
+        tr("Pin the cross"),
         "X",
         toggle_pin,
         enabled=lambda: not workspace.shows_triangle,
         checked=lambda: workspace.pinned,
     )
-    yield None
-    yield DataCommand("cross-validate", tr("Cross-validate"), "Ctrl+R", results.validate)
-    yield Command("cancel-fit", tr("Cancel the fit"), "Ctrl+.", results.cancel)
 
 
 def _shows_canvas(workspace: Workspace) -> bool:
     return workspace.look.view != "compare" and not workspace.shows_triangle
 
 
-def view_menu(results: Results, strip: Strip) -> Entries:
+def view_menu(workspace: Workspace) -> Entries:
     """The commands that change how the work is looked at. None of them is an undo step."""
-    workspace = results.workspace
-    on_canvas = partial(Command, enabled=lambda: workspace.look.view != "compare")
     on_plane = partial(Command, enabled=lambda: not workspace.shows_triangle)
 
     def view(name: str, keys: str) -> Command:
@@ -231,14 +182,31 @@ def view_menu(results: Results, strip: Strip) -> Entries:
             ),
         )
 
+    def zoom(factor: float) -> None:
+        box = workspace.box
+        workspace.show_box(zoomed(box, workspace.document.scaling, factor, (box.x, box.y)))
+
+    for number, name in enumerate(VIEWS, 1):
+        yield view(name, f"Ctrl+{number}")
+    yield None
+    yield on_plane("zoom-to-fit", tr("Zoom to fit"), "F; Ctrl+0", workspace.fit_to_data)
+    yield on_plane("zoom-in", tr("Zoom in"), "+; Ctrl++; Ctrl+=", lambda: zoom(0.8))
+    yield on_plane("zoom-out", tr("Zoom out"), "-; Ctrl+-", lambda: zoom(1.25))
+    yield None
+
+
+def keys(results: Results, strip: Strip, back_out: Callable[[], None]) -> Iterator[Command]:
+    """The commands that have keys but no item in a menu, since the window has their controls."""
+    workspace = results.workspace
+    on_canvas = partial(Command, enabled=lambda: workspace.look.view != "compare")
+
     def layer(name: str) -> Command:
         return Command(
             f"layer-{name}",
-            tr(LAYERS[name].title),
+            tr("Show or hide: {layer}", layer=tr(LAYERS[name].title)),
             LAYERS[name].key,
             lambda: workspace.change_look(**{name: not getattr(workspace.look, name)}),
             enabled=lambda: applies(name, workspace.document, workspace.look),
-            checked=lambda: getattr(workspace.look, name),
         )
 
     def step(direction: int) -> None:
@@ -249,34 +217,30 @@ def view_menu(results: Results, strip: Strip) -> Entries:
         else:
             strip.step(direction)
 
-    def zoom(factor: float) -> None:
-        box = workspace.box
-        workspace.show_box(zoomed(box, workspace.document.scaling, factor, (box.x, box.y)))
-
-    for number, name in enumerate(VIEWS, 1):
-        yield view(name, f"Ctrl+{number}")
-    yield None
+    yield Command("back-out", tr("Go back, or drop the selection"), "Esc", back_out)
+    yield Command("cancel-fit", tr("Cancel the training"), "Ctrl+.", results.cancel)
+    yield on_canvas("next-machine", tr("Show the next classifier"), ".", lambda: step(1))
+    yield on_canvas("previous-machine", tr("Show the previous classifier"), ",", lambda: step(-1))
     yield from map(layer, LAYERS)
-    yield on_canvas("next-machine", tr("Next machine"), ".", lambda: step(1))
-    yield on_canvas("previous-machine", tr("Previous machine"), ",", lambda: step(-1))
-    yield None
-    yield on_plane("fit-to-data", tr("Fit to data"), "F; Ctrl+0", workspace.fit_to_data)
-    yield on_plane("zoom-in", tr("Zoom in"), "+; Ctrl++; Ctrl+=", lambda: zoom(0.8))
-    yield on_plane("zoom-out", tr("Zoom out"), "-; Ctrl+-", lambda: zoom(1.25))
-    yield None
     for number, (name, tab) in enumerate(TABS.items(), 1):
         pick = partial(workspace.change_panels, tab=name)
-        yield Command(f"tab-{name}", tr("{title} tab", title=tr(tab.title)), f"Alt+{number}", pick)
+        text = tr("Open the {title} tab", title=tr(tab.title))
+        yield Command(f"tab-{name}", text, f"Alt+{number}", pick)
+    for k in range(9):  # the sheet of shortcuts has one line for all nine
+        yield Command(f"pick-class-{k + 1}", "", str(k + 1), partial(workspace.pick_class, k))
 
 
-def help_menu(window: QMainWindow) -> Entries:
+def help_menu(window: QMainWindow, workspace: Workspace, keys_only: list[QAction]) -> Entries:
     """The commands that tell of the program itself."""
 
     def show_about() -> None:
-        text = f"svmgui {__version__}\n" + tr(
-            "An explorer for support vector machines. MIT licence."
-        )
-        message(window, tr("About svmgui"), text, QMessageBox.Icon.NoIcon).open()
+        about = tr("svmgui is an explorer for support vector machines. It has the MIT licence.")
+        message(window, tr("About svmgui"), f"svmgui {__version__}\n{about}").open()
 
-    yield Command("shortcuts", tr("Shortcuts"), "F1", lambda: ShortcutSheet(window).open())
-    yield Command("about", tr("About"), "Shift+F1", show_about)
+    yield Command("welcome", tr("Show the welcome"), "", workspace.welcome)
+    yield Command("tour", tr("Tour"), "", lambda: show_tour(window))
+    yield Command("glossary", tr("Glossary"), "", lambda: show_glossary(window))
+    yield Command(
+        "shortcuts", tr("Mouse and keys"), "F1", lambda: show_shortcuts(window, keys_only)
+    )
+    yield Command("about", tr("About svmgui"), "", show_about)

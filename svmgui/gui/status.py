@@ -1,18 +1,12 @@
-"""The status bar: the model's figures, and progress with Cancel when work is slow."""
-
-from collections.abc import Iterator
-from functools import partial
+"""The status bar: counts, advice on the mouse, and progress with Cancel when work is slow."""
 
 from PySide6.QtCore import QTimer
-from PySide6.QtWidgets import QProgressBar, QPushButton, QStatusBar
+from PySide6.QtWidgets import QProgressBar, QStatusBar
 
-from svmgui.document.fit import Fit
-from svmgui.document.shown_settings import SHOWN_SETTINGS, Link
-from svmgui.evaluation.validation import is_guessing, verdict_on
-from svmgui.gui.results import SLOW_NOTE, Results
+from svmgui.gui.results import Results
 from svmgui.gui.runner import Runner
 from svmgui.gui.stage.canvas import Canvas
-from svmgui.gui.widgets.basics import Line, bind, button, holder, key_name, plain_tip, row
+from svmgui.gui.widgets.basics import Line, bind, button, holder, key_name, row
 from svmgui.runtime.compiled import is_compiling
 from svmgui.runtime.language import later, plural, tr
 
@@ -39,24 +33,16 @@ class Status(QStatusBar):
         self._others = others
         self._runners = (results.fitting, *others, results.calibrating, results.validating.runner)
         self.figures = Line()
-        self.links = {
-            name: self._link(name, shown.link)
-            for name, shown in SHOWN_SETTINGS.items()
-            if shown.link
-        }
-        self._links = holder(row(*self.links.values(), spacing=4))
         self.help = bind(workspace, Line(), text=self._help)
         self.compiling = Line(tr(COMPILING))
         self.compiling.setToolTip(tr(_COMPILING_TIP))
         self.stage = Line()
-        self.validate = button(tr("cross-validate"), results.validate, tr(SLOW_NOTE), link=True)
         self.bar = QProgressBar(textVisible=False)
         self.bar.setFixedSize(110, 10)
         self.cancel = button(tr("Cancel"), self._cancel, link=True)
         self.progress = holder(row(self.stage, self.bar, self.cancel))
-        left = (self.figures, self.validate, self._links)
         right = (self.help, self.compiling, self.progress)
-        self.addWidget(holder(row(8, *left, None, *right, 8)), 1)
+        self.addWidget(holder(row(8, self.figures, None, *right, 8)), 1)
         self.setFixedHeight(self.cancel.sizeHint().height() + 8)
         self._polling = QTimer(self, interval=100)
         self._polling.timeout.connect(self._show_progress)
@@ -65,17 +51,6 @@ class Status(QStatusBar):
         for runner in self._runners:
             runner.rested.connect(self._end_progress)
         workspace.changed.connect(self._show_figures)
-
-    def _link(self, name: str, link: Link) -> QPushButton:
-        workspace = self._workspace
-        change = workspace.change_axes if name == "log" else workspace.change_settings
-        return bind(
-            workspace,
-            button("", partial(change, **{name: link.off}), tr(link.tip), link=True),
-            visible=lambda: link.text(workspace.whole),
-            enabled=lambda: workspace.editable,
-            text=lambda: link.text(workspace.whole) + (" ×" if workspace.editable else ""),
-        )
 
     def _slow_runner(self) -> Runner | None:
         return next((each for each in self._runners if each.progress.seconds > _SLOW_SECONDS), None)
@@ -100,9 +75,8 @@ class Status(QStatusBar):
 
     def _has_room_for_help(self) -> bool:
         """The help is hidden whole before any figure is cut short."""
-        others = (self.figures, self.validate, self._links)
-        needed = sum(part.sizeHint().width() for part in others if not part.isHidden())
-        return needed + self.help.sizeHint().width() + _GAPS <= self.width()
+        needed = self.figures.sizeHint().width() + self.help.sizeHint().width()
+        return needed + _GAPS <= self.width()
 
     def _cancel(self) -> None:
         runner = self._slow_runner()
@@ -114,7 +88,7 @@ class Status(QStatusBar):
     def _show_figures(self) -> None:
         results = self._results
         workspace = self._workspace
-        fit = None if workspace.is_solution_hidden else results.fit
+        fit = None if workspace.is_solution_hidden or results.preview else results.fit
         document = workspace.document
         held = int(document.test.sum())
         count = len(document.X) - held
@@ -129,46 +103,13 @@ class Status(QStatusBar):
         if fit and fit.model.has_support_vectors:
             count = len(fit.model.support)
             parts.append(plural("{count:,} support vector", "{count:,} support vectors", count))
-        tips = [results.validation_note]
-        if fit and fit.data:
-            for part, tip in self._scores(fit):
-                parts.append(part)
-                tips.append(tip)
+        # On axes that were chosen from the points, even noise is perfect in training.
+        has_score = fit and fit.data and not (fit.data.has_chosen_axes or fit.model.shift)
+        if fit and has_score:
+            parts.append(tr("right on its own points: {score}", score=fit.score))
         if fit and not fit.model.converged:
             parts.append(tr("did not converge"))
         self.figures.setText("  ·  ".join(parts))
-        self.figures.setToolTip(plain_tip(*tips))
-        self.validate.setVisible(results.validating.is_on_request and not results.expected)
-
-    def _scores(self, fit: Fit) -> Iterator[tuple[str, str]]:
-        """Yield each score in brief, and in full for the tool tip."""
-        results = self._results
-        settings = fit.model.settings
-        if settings.min_recall:
-            name, share = settings.min_recall
-            brief = tr("set to catch {percent:g}% of {name}", percent=100 * share, name=name)
-            yield brief, fit.document.threshold_note()
-        elif fit.data and not fit.data.has_chosen_axes:  # on those, even noise looks perfect
-            brief = tr("training accuracy {score}", score=fit.score)
-            yield brief, tr("Training accuracy {score}.", score=fit.score.in_full())
-        if self._workspace.is_asking:  # an exercise is about these very points
-            return
-        if score := results.expected or (results.validation and results.validation.score):
-            verdict = verdict_on(score, settings)
-            if results.expected:
-                brief = tr("expected after tuning {score}", score=score)
-                full = tr("Expected after tuning {score}.", score=verdict)
-            else:
-                brief = tr("cross-validated {score}", score=score)
-                full = tr("Cross-validated {score}.", score=verdict)
-            if is_guessing(score, settings):
-                brief = tr("{score}, no better than guessing", score=brief)
-            yield brief, full
-        elif not results.validating.is_on_request:
-            brief = (
-                tr("no cross-validation") if results.validation_note else tr("cross-validated …")
-            )
-            yield brief, ""
 
     def _help(self) -> str:
         """What the mouse does on the canvas at this moment."""
@@ -183,4 +124,6 @@ class Status(QStatusBar):
             return tr("Click chooses a point · drag pans")
         if is_comparing or not workspace.editable:
             return tr("Drag pans · the wheel zooms")
+        if self._canvas.is_keyed:
+            return tr("Arrow keys move the cross · Enter clicks there · 1–9 picks a class")
         return tr(_TOOL_HELP[self._canvas.tool], name=name, delete=key_name("Del"))

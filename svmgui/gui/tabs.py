@@ -12,6 +12,7 @@ from svmgui.features import TABS, load
 from svmgui.gui.results import Results
 from svmgui.gui.runner import Runner
 from svmgui.gui.widgets.basics import holder, row, scrolling
+from svmgui.gui.widgets.style import icon
 from svmgui.runtime.language import tr
 
 
@@ -38,10 +39,11 @@ class Tabs(QTabWidget):
         """Give the action a small button after the tabs' titles."""
         self.corner_button = QToolButton()
         self.corner_button.setObjectName("corner")
+        action.setIcon(icon("enlarge-tab"))
         self.corner_button.setDefaultAction(action)
         self.corner_button.setAccessibleName(action.text())
         corner = row(self.corner_button)
-        corner.setContentsMargins(10, 8, 6, 0)  # the style moves the titles 10 to the right
+        corner.setContentsMargins(8, 8, 6, 0)  # the style moves the titles 8 to the right
         self.setCornerWidget(holder(corner))
 
     def _load_charts(self) -> None:

@@ -8,11 +8,11 @@ from PySide6.QtWidgets import QApplication, QDialog, QMainWindow, QSplitter
 from shiboken6 import Shiboken
 
 from svmgui.core.strategies import STRATEGIES
-from svmgui.document.history import Origin
 from svmgui.document.samples import bundled, samples
 from svmgui.features import WINDOW_PARTS, load
 from svmgui.gui import menus
-from svmgui.gui.commands import Command, Commands, Entries
+from svmgui.gui.accuracy import Accuracy
+from svmgui.gui.commands import Command, Commands, Entries, Toolbar
 from svmgui.gui.files.autosave import Autosave
 from svmgui.gui.files.classifying import Classifying
 from svmgui.gui.files.exporting import Exporting
@@ -23,10 +23,12 @@ from svmgui.gui.results import Results
 from svmgui.gui.runner import Runner, is_idle, pause
 from svmgui.gui.sidebar.sidebar import Sidebar
 from svmgui.gui.stage.stage import Stage
+from svmgui.gui.stage.welcome import DISMISSED, Welcome
 from svmgui.gui.status import Status
 from svmgui.gui.tabs import Tabs
 from svmgui.gui.widgets.basics import column, holder, scrolling
 from svmgui.gui.widgets.dialog import preferences
+from svmgui.gui.widgets.panel import leave_out
 from svmgui.gui.widgets.style import palette_of, style_sheet, system_theme
 from svmgui.gui.workspace import NO_ROWS, Workspace
 from svmgui.plot.text import check_letters
@@ -35,7 +37,7 @@ from svmgui.plot.viewport import names_in
 from svmgui.runtime.errors import SvmguiError
 from svmgui.runtime.language import current_language, tr
 
-FIRST_SAMPLE = "four-classes"
+FIRST_SAMPLE = "three-classes"
 _THEMES = {"light": LIGHT, "dark": DARK}  # by their names in the preferences
 _SIDEBAR_LETTERS = 22  # its least width, in zeros, where the language has short names
 _TABS_WIDTH = 340
@@ -59,16 +61,15 @@ class Window(QMainWindow):
         super().__init__()
         self._closing = False
         self.workspace = Workspace(self)
-        self.first_origin: Origin | None = None  # of the sample that the window opened with
         self._tabs_width = _TABS_WIDTH  # where there is room
         self.setAcceptDrops(True)
         self.setWindowIcon(QIcon(str(bundled("assets") / "icon.svg")))
         QApplication.styleHints().colorSchemeChanged.connect(self._follow_theme)
         self._follow_theme()
-        self._build()
+        self._build(is_first=True)
         self._restore_geometry()
 
-    def _build(self) -> None:
+    def _build(self, *, is_first: bool = False) -> None:
         """Build every part but the workspace. The first time, open the first sample."""
         self._language = current_language()
         self._checked_names: list[str] = []
@@ -78,8 +79,12 @@ class Window(QMainWindow):
         self.opening = Opening(self, self.workspace, self.saving, self.autosave)
         self.sidebar = Sidebar(self.results, self.opening.choose_columns)
         self.stage = Stage(self.results)
+        starts = (self.opening.new, self.opening.choose, self.opening.choose_sample)
+        self.stage.put_above(Welcome(self.workspace, *starts))
         self.tabs = Tabs(self.results, self.opening.choose_test_set)
-        self.side = holder(column(self.tabs, spacing=0))
+        accuracy = Accuracy(self.results)
+        self.side = holder(column(accuracy, self.tabs, spacing=0))
+        leave_out(self.workspace, accuracy)
         self.exporting = Exporting(self, self.results, self.stage.picture_size)
         self.classifying = Classifying(self, self.workspace, self.exporting)
         runners = [self.opening.runner, self.classifying.runner, self.exporting.runner]
@@ -98,9 +103,9 @@ class Window(QMainWindow):
         self.setCentralWidget(self.body)
         self.workspace.changed.connect(self._show_title)
         self.results.settled.connect(self._check_names)
-        if self.first_origin is None:
+        if is_first:
             self.opening.open_sample(samples()[FIRST_SAMPLE])
-            self.first_origin = self.workspace.origin
+            self.workspace.welcome(not preferences().contains(DISMISSED))
         for place in WINDOW_PARTS:
             load(place)(self)
         self.workspace.announce_all()
@@ -113,27 +118,25 @@ class Window(QMainWindow):
         opening, exporting = self.opening, self.exporting
         self.commands = commands = Commands(self, workspace)
         file = menus.file_menu(self, workspace, opening, self.saving, exporting, self.classifying)
-        edit = menus.edit_menu(self, workspace, opening, exporting, self._back_out)
         of_a_class = menus.classes_menu(workspace, classes)
-        tools = menus.tools_menu(self.results, self.stage.canvas.tools)
         commands.add_menu("file", tr("&File"), file)
-        commands.add_menu("edit", tr("&Edit"), edit)
+        commands.add_menu("edit", tr("&Edit"), menus.edit_menu(workspace, opening, exporting))
         classes.addActions(commands.add_menu("classes", tr("&Classes"), of_a_class).actions())
-        commands.add("classes", menus.class_picks(workspace))
+        tools = menus.tools_menu(workspace, self.stage.canvas.tools)
         commands.add_menu("tools", tr("&Tools"), tools)
-        commands.add_menu("view", tr("&View"), menus.view_menu(self.results, self.stage.strip))
-        commands.add("view", self._own_commands())
-        commands.add_menu("lesson", tr("&Lesson"))
-        commands.add_menu("help", tr("&Help"), menus.help_menu(self))
+        commands.add_menu("view", tr("&View"), [*menus.view_menu(workspace), *self._own_commands()])
+        commands.add_menu("teach", tr("Te&ach"))
+        commands.add_menu("help", tr("&Help"), menus.help_menu(self, workspace, commands.keys_only))
+        commands.add_keys(menus.keys(self.results, self.stage.strip, self._back_out))
         self.tabs.show_in_corner(commands.actions["enlarge-tab"])
-        self.toolbar = commands.toolbar()
+        self.toolbar = Toolbar(commands.actions)
         self.addToolBar(self.toolbar)
 
     def _own_commands(self) -> Entries:
         """The end of the View menu, which acts on the window itself."""
         yield Command(
             "enlarge-tab",
-            tr("Enlarge the tab"),
+            tr("Enlarge the panel"),
             "F6",
             lambda: self._enlarge_tab(not self.is_tab_enlarged),
             checked=lambda: self.is_tab_enlarged,
@@ -142,7 +145,7 @@ class Window(QMainWindow):
         yield Command(
             "dark-theme",
             tr("Dark theme"),
-            "Ctrl+D",
+            "",
             self._toggle_theme,
             checked=lambda: self.workspace.theme is DARK,
         )
@@ -295,7 +298,7 @@ class Window(QMainWindow):
         """Room for the strategies' names, the sidebar's longest texts that cannot wrap."""
         texts = [tr(strategy.title) for strategy in STRATEGIES.values()]
         texts.append("0" * _SIDEBAR_LETTERS)
-        return max(map(self.fontMetrics().horizontalAdvance, texts)) + 72
+        return max(map(self.fontMetrics().horizontalAdvance, texts)) + 64
 
     def _note_tabs_width(self) -> None:
         if self._left.isVisible():

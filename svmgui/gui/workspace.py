@@ -114,6 +114,7 @@ class Workspace(QObject):
         blank = Document()
         self.history = History(State(blank, Origin(Work(UNTITLED, saved=blank), blank)))
         self.preparing = False  # whether the user is writing a lesson
+        self.welcomed: Document | None = None  # the one that the welcome stands over
         self.current_class = 0
         self.previous_class = 1
         self.remaking = Runner(self)  # makes the plane afresh
@@ -236,6 +237,21 @@ class Workspace(QObject):
         if len(rows) or len(self.lit):
             self.lit = rows
             self.lit_changed.emit()  # not `changed`, since hovering lights rows
+
+    @property
+    def cross(self) -> tuple[float, float]:
+        """The place that is explained: the probe, or until that has moved the view's centre."""
+        return self.probe or self.box.centre
+
+    @property
+    def is_welcoming(self) -> bool:
+        """Whether the welcome and its call-outs are shown."""
+        return self.welcomed is self.whole and not (self.presenting or self.preparing or self.step)
+
+    def welcome(self, is_wanted: bool = True) -> None:
+        """Show the welcome until the document changes, or else end it now."""
+        self.welcomed = self.whole if is_wanted else None
+        self.announce()
 
     def move_probe(self, point: tuple[float, float] | None, *, pinned: bool = False) -> None:
         """Put the probe at a point, in the user's units. A pinned probe ignores the pointer."""
@@ -396,6 +412,7 @@ class Workspace(QObject):
     def _follow(self, before: Document, *also: SignalInstance) -> None:
         """Announce an edit, once all that names rows, classes and machines names the same ones."""
         after = self.whole
+        self.welcomed = None
         look = self.look
         if look.duel and not (after.same_points(before) and after.same_axes(before)):
             look = look._replace(duel=None)  # an undo has changed its points
@@ -672,7 +689,7 @@ class Workspace(QObject):
         own = tuple(each for each in own if each is not screen)
         self._stage(state._replace(lesson=state.lesson._replace(own=own)), screen)
         if has_kept and not self.presenting:
-            self.tell(tr("What you had on screen is kept under Lesson → Your own points."))
+            self.tell(tr("What you had on screen is kept under Teach → Your own points."))
 
     def _screen_of(self, project: Project, *, ends_lesson: bool) -> Screen:
         """The screen that a project opens on.

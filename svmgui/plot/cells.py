@@ -13,6 +13,7 @@ from svmgui.plot.palette import blend
 from svmgui.plot.text import short_name, small_font
 from svmgui.plot.theme import Theme
 from svmgui.runtime.arrays import Floats
+from svmgui.runtime.language import tr
 
 Cell = tuple[int, int]
 Title = str | ClassInfo
@@ -35,6 +36,16 @@ class CellTable(NamedTuple):
         """Return the table with 0 where the screen has a quiet dot."""
         texts = [["0" if text == "·" else text for text in line] for line in self.texts]
         return self._replace(texts=texts)
+
+    def describe(self, row: int, column: int) -> str:
+        """Put one cell into words, for a screen reader."""
+        text = self.texts[row][column]
+        return tr(
+            "Row {row}, column {column}: {value}.",
+            row=_name(self.rows[row]),
+            column=_name(self.columns[column]),
+            value="0" if text == "·" else text,
+        )
 
     def table(self) -> LatexTable:
         """Return the titles and the texts, with no colours."""

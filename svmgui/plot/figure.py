@@ -41,7 +41,8 @@ _MOST_AT_FULL_SIZE = 300  # rows with no label
 _SMALLEST_RADIUS = 1.6
 Dress = Literal["bare", "axes", "key", "legend"]  # each has all that the one before it has
 _MOST_MARKERS = 6000  # more points are drawn as dots
-_MOST_RINGS = 1500
+_MOST_RINGS = 500
+_USUAL_SIDE = 750  # pixels. On a larger plot the markers are larger, by up to a half
 _BELOW_KEY = 7
 # The cross is open in the middle, so that a point under it stays in sight.
 _PROBE_ARMS = [np.outer((6, 15), way) for way in ((1, 0), (-1, 0), (0, 1), (0, -1))]
@@ -63,7 +64,8 @@ class Figure:
     backdrop: Backdrop | None = None
     selection: Ints = field(default_factory=lambda: np.empty(0, np.int64))
     probe: tuple[float, float] | None = None
-    key_rows: int | None = None  # kept for the marks; None is enough for any model
+    key_rows: int = 1  # kept for the marks
+    has_switches: bool = False  # if so, the key leaves their marks to them
     zoomable: bool = True  # False for a picture in a file
     stretched: bool = False  # whether the box fills the plot exactly, at any aspect
     covered: Floats | None = None  # (2, n) pixels under a key, for texts to keep clear of
@@ -79,8 +81,7 @@ class Figure:
         width = max(self.width - left - 10, 1)
         below = BOTTOM + title
         if self.dress != "axes":
-            rows = self.key_rows or key.reserved_rows(width, bool(self.document.unlabelled))
-            below += rows * key.ROW + _BELOW_KEY
+            below += self.key_rows * key.ROW + _BELOW_KEY
         if self.dress == "legend":
             below += key.rows_needed(key.class_entries(self.document), width) * key.ROW
         return QRect(left, 4, width, max(self.height - 6 - below, 1))
@@ -93,9 +94,12 @@ class Figure:
             return viewport_filled_by(self.box, plot.width(), plot.height())
         return viewport_of(self.box, self.document.scaling, plot.width(), plot.height())
 
-    def draw(self, painter: QPainter, ratio: float | None) -> None:
-        """Draw it all. `ratio` is the device's pixels to a point, or None for paths alone."""
-        self.draw_plot(painter, ratio)
+    def draw(self, painter: QPainter, ratio: float | None) -> list[QRectF]:
+        """Draw it all, and return the areas that texts take within the plot.
+
+        `ratio` is the device's pixels to a point, or None for paths alone.
+        """
+        taken = self.draw_plot(painter, ratio)
         plot = QRectF(self.plot)
         theme = self.theme
         if self.dress != "bare":
@@ -105,8 +109,9 @@ class Figure:
             classes = self.class_entries() if self.dress == "legend" else []
             block = key.in_rows(plot.width(), classes, self.mark_entries())
             block.draw(painter, QPointF(plot.left(), top), theme)
+        return taken
 
-    def draw_plot(self, painter: QPainter, ratio: float | None) -> None:
+    def draw_plot(self, painter: QPainter, ratio: float | None) -> list[QRectF]:
         """As `draw`, but without the axes and the key."""
         plot = QRectF(self.plot)
         viewport = self.viewport
@@ -134,6 +139,8 @@ class Figure:
             taken.append(draw_arrows(painter, arrows, area, pixels, theme))
         if overlay:
             overlay.draw_over(painter, pixels, self.probe, taken)
+        if overlay and self.dress != "bare":
+            overlay.name_regions(painter, pixels, taken)
         self._draw_probe(painter)
         painter.restore()
 
@@ -141,6 +148,7 @@ class Figure:
         painter.setPen(QPen(QColor(theme.line), 1))
         painter.setBrush(Qt.BrushStyle.NoBrush)
         painter.drawRect(plot.adjusted(0.5, 0.5, -0.5, -0.5))
+        return taken
 
     def class_entries(self) -> list[ClassMark]:
         """Return the key to the classes whose points or regions are in view."""
@@ -164,15 +172,17 @@ class Figure:
             return entries
         if self._visible(self._scene.marks.pair).size:
             entries.append(key.translated(key.PAIR))
-        if self._ringed:
-            entries += [key.translated(mark) for mark, places in self._rings.items() if places.size]
-        elif self.zoomable and self._support_in_view:
+        entries += [key.translated(mark) for mark, places in self._rings.items() if places.size]
+        if self.zoomable and self._support_in_view and key.FREE not in self._rings:
             entries.append(key.translated(key.ZOOM_IN))
         for entry in self._scene.picture.key:
             is_margin = isinstance(entry, Mark) and entry.kind == "margin"
             entries.append(
                 Mark("margin", "f = ±1") if is_margin and self._scene.smooth_loss else entry
             )
+        if self.has_switches:
+            switched = {mark.kind for mark in key.SWITCHED.values()}
+            entries = [e for e in entries if not (isinstance(e, Mark) and e.kind in switched)]
         return [*entries, *self._scene.overlay.key]
 
     @property
@@ -184,7 +194,7 @@ class Figure:
         return self.backdrop.scene if self.backdrop else None
 
     @cached_property
-    def _rings(self) -> dict[Mark, Floats]:
+    def _marked(self) -> dict[Mark, Floats]:
         """The pixels in view that each kind of ring, and the cross, belongs on."""
         if self._scene is None:
             return {}
@@ -194,7 +204,7 @@ class Figure:
 
     @property
     def _support_in_view(self) -> int:
-        return sum(places.shape[1] for mark, places in self._rings.items() if mark != key.WRONG)
+        return sum(places.shape[1] for mark, places in self._marked.items() if mark != key.WRONG)
 
     @property
     def _dotted(self) -> bool:
@@ -202,9 +212,14 @@ class Figure:
         return pixels.shape[1] > _MOST_MARKERS
 
     @cached_property
-    def _ringed(self) -> bool:
-        """Whether there is room for the rings and crosses."""
-        return not (self._dotted or self._support_in_view > _MOST_RINGS)
+    def _rings(self) -> dict[Mark, Floats]:
+        """The rings and crosses that are drawn. Too many of either kind would hide the points."""
+        return {
+            mark: places
+            for mark, places in self._marked.items()
+            if (places.shape[1] if mark == key.WRONG else self._support_in_view) <= _MOST_RINGS
+            and not self._dotted
+        }
 
     @cached_property
     def _radius(self) -> float:
@@ -216,7 +231,9 @@ class Figure:
 
     @property
     def _largest_radius(self) -> float:
-        return min(FULL_RADIUS, self.viewport.width / 100 + 0.6)
+        width, height = self.viewport.width, self.viewport.height
+        growth = min(max((width * height) ** 0.5 / _USUAL_SIDE, 1), 1.5)
+        return min(growth * FULL_RADIUS, width / 100 + 0.6)
 
     def _visible(self, X: Floats) -> Floats:
         pixels = self.viewport.to_pixels(X)
@@ -285,9 +302,8 @@ class Figure:
             draw_dots(painter, dots(selected, colour, viewport.width, viewport.height, 3))
         else:
             stamp(painter, ring("selected", radius, theme), selected, ratio)
-        if self._ringed:
-            for mark, places in self._rings.items():
-                stamp(painter, ring(mark.kind, radius, theme), places, ratio)
+        for mark, places in self._rings.items():
+            stamp(painter, ring(mark.kind, radius, theme), places, ratio)
 
         if self._dotted:
             draw_dots(painter, _dot_image(document, viewport, theme, faded))

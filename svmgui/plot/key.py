@@ -36,15 +36,8 @@ BOUNDED = Mark("bounded", later("bounded, α = C"))
 WRONG = Mark("wrong", later("misclassified"))
 PAIR = Mark("pair", later("working pair"))
 ZOOM_IN = KeyNote(later("zoom in for support vectors"))
-_FULLEST: tuple[KeyEntry, ...] = (
-    TEST_POINT,
-    FREE,
-    BOUNDED,
-    WRONG,
-    Ramp((), later("claimed by its machine"), "0", "1"),
-    Mark("dots", later("no claim")),
-    Mark("hatch", later("several claims")),
-)
+# The marks that the window shows on switches, by their layers' fields in a Look.
+SWITCHED = {"support": FREE, "margins": Mark("margin", ""), "ambiguity": Mark("hatch", "")}
 
 
 class KeyBlock(NamedTuple):
@@ -74,7 +67,7 @@ class KeyBlock(NamedTuple):
             elif isinstance(entry, KeyNote):
                 _write(painter, entry.text, x, y, theme)
             else:
-                _draw_symbol(painter, entry, x + 8, y, theme)
+                draw_symbol(painter, entry, x + 8, y, theme)
                 _write(painter, entry.text, x + _SYMBOL, y, theme)
 
 
@@ -133,17 +126,6 @@ def rows_needed(entries: Sequence[KeyEntry], width: float) -> int:
     return in_rows(width, entries).rows
 
 
-@cached_by_language(8)
-def reserved_rows(width: float, has_unlabelled: bool) -> int:
-    """Count the rows that hold the marks of any view, so that the plot never changes its size."""
-    return rows_needed(fullest_marks(has_unlabelled), width)
-
-
-def fullest_marks(has_unlabelled: bool) -> tuple[KeyEntry, ...]:
-    """Return entries that are as long as those of any view, without the classes."""
-    return tuple(map(translated, (UNLABELLED, *_FULLEST) if has_unlabelled else _FULLEST))
-
-
 def draw_key(painter: QPainter, area: QRectF, entries: Sequence[KeyEntry], theme: Theme) -> None:
     """Draw entries from the area's top left corner, in as many rows as its width needs."""
     in_rows(area.width(), entries).draw(painter, area.topLeft(), theme)
@@ -176,9 +158,10 @@ def _draw_ramp(painter: QPainter, ramp: Ramp, x: float, y: float, theme: Theme) 
     _write(painter, after, bar.right(), y, theme)
 
 
-def _draw_symbol(
+def draw_symbol(
     painter: QPainter, entry: Mark | ClassMark | Swatch, x: float, y: float, theme: Theme
 ) -> None:
+    """Draw an entry's symbol round (x, y)."""
     square = QRectF(x - 6, y - 6, 12, 12)
     match entry:
         case ClassMark(info=info) if theme == GREY_PRINT:

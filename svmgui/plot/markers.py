@@ -11,7 +11,7 @@ from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QIcon, QImage, QPainter, QPainterPath, QPen, QPixmap, QPolygonF
 
 from svmgui.document.classes import ClassInfo
-from svmgui.plot.palette import SHAPES, blend, style_shape
+from svmgui.plot.palette import SHAPES, blend, contrast, style_shape
 from svmgui.plot.scene import colour_of
 from svmgui.plot.theme import GREY_PRINT, Theme
 from svmgui.runtime.arrays import Floats, Ints
@@ -30,7 +30,8 @@ FULL_RADIUS = 4.2  # of a marker that has room
 _PAIR_COLOUR = "#f0189c"  # unlike any class's, and strong on either paper
 _TOO_LIGHT = 0.68  # for a point on white paper
 _TOO_DARK = 0.47  # for one on dark paper
-_LEAST_EDGED = 1.5  # a smaller marker would be lost in its edge, which a PDF's viewer thickens
+_STRONGEST_TINT = 0.56  # of its colour, in a class's region
+_LEAST_EDGED = 2.0  # a smaller marker would be lost in its edge, which a PDF's viewer thickens
 _TURNS = 7
 _GREY_FILLS = ("#000000", "#c8c8c8", "#686868", "#a4a4a4")  # never white, which is a test point
 
@@ -65,10 +66,18 @@ def marker(
         colour = blend(colour, theme.ink, 0.25)
     if faded:
         return Symbol(style_shape(info.style), radius * 0.9, "#38" + colour[1:], "transparent", 0)
+    edge = edge_colour(colour_of(info), theme)
     if hollow:
-        return Symbol(style_shape(info.style), radius * 0.88, theme.paper, colour, radius * 0.33)
-    edge = theme.paper if radius >= _LEAST_EDGED else "transparent"
-    return Symbol(style_shape(info.style), radius, colour, edge, radius * 0.18)
+        return Symbol(style_shape(info.style), radius * 0.88, theme.paper, edge, radius * 0.33)
+    edge = edge if radius >= _LEAST_EDGED else "transparent"
+    return Symbol(style_shape(info.style), radius, colour, edge, radius * 0.2)
+
+
+def edge_colour(colour: str, theme: Theme) -> str:
+    """Return a class's colour, moved towards the ink until it stands out from its region."""
+    region = blend(theme.paper, colour, _STRONGEST_TINT)
+    shades = (blend(colour, theme.ink, tenths / 10) for tenths in range(2, 11))
+    return next((shade for shade in shades if contrast(shade, region) >= 3), theme.ink)
 
 
 def _grey_marker(style: int, radius: float, *, hollow: bool, faded: bool) -> Symbol:
@@ -105,7 +114,10 @@ def ring(kind: str, radius: float, theme: Theme) -> Symbol:
 
 def class_icon(info: ClassInfo, theme: Theme) -> QIcon:
     """Return the class's marker as an icon, for lists and tables."""
-    return QIcon(_sprite(marker(info, 5.5, theme)._replace(edge="transparent"), 3.0))
+    icon = QIcon()
+    for mode in (QIcon.Mode.Normal, QIcon.Mode.Selected):  # or Qt would tint a selected one
+        icon.addPixmap(_sprite(marker(info, 5.5, theme), 3.0), mode)
+    return icon
 
 
 def stamp(painter: QPainter, symbol: Symbol, pixels: Floats, ratio: float | None) -> None:

@@ -7,8 +7,10 @@ from PySide6.QtGui import QColor, QPainter, QPen
 from svmgui.core.scaling import Scaling
 from svmgui.plot.backdrop import Backdrop, line_pen
 from svmgui.plot.labels import Labels, draw_arrow
-from svmgui.plot.markers import Symbol, polygon, ring, stamp
-from svmgui.plot.scene import Attempt, Geometry
+from svmgui.plot.markers import Symbol, edge_colour, polygon, ring, stamp
+from svmgui.plot.regions.names import LONGEST_NAME, NAME_SIZE
+from svmgui.plot.scene import Attempt, Geometry, colour_of
+from svmgui.plot.text import short_name, small_font
 from svmgui.plot.theme import DARK, GREY_PRINT, Theme
 from svmgui.plot.viewport import Viewport
 from svmgui.runtime.arrays import Floats
@@ -269,7 +271,7 @@ class OverlayDrawing:
         avoided = np.hstack([points, probes])
         labels = Labels(painter, viewport.width, viewport.height, avoided, self._theme.paper)
         lines = self._lines()
-        labels.taken += taken
+        labels.taken = taken
         if self._own:
             labels.taken += self._own.draw_handles(painter)
             if probe:
@@ -283,6 +285,19 @@ class OverlayDrawing:
         for text, places in overlay.values:
             if room and labels.beside(text, viewport.to_pixels(places)[:, 0], ink, lines):
                 room -= 1
+
+    def name_regions(self, painter: QPainter, points: Floats, taken: list[QRectF]) -> None:
+        """Write each class's name in its region, if there is room beside the (2, n) `points`."""
+        viewport, theme = self._viewport, self._theme
+        if not self._overlay.regions:
+            return
+        labels = Labels(painter, viewport.width, viewport.height, points, None)
+        labels.taken, labels.font_size = taken, NAME_SIZE
+        names = tuple(info.name for info, _ in self._overlay.regions)
+        for info, places in self._overlay.regions:
+            name = short_name(info.name, names, small_font(NAME_SIZE), LONGEST_NAME)
+            colour = theme.ink if theme == GREY_PRINT else edge_colour(colour_of(info), theme)
+            labels.write(name, viewport.to_pixels(places).T.tolist(), colour)
 
     def _lines(self) -> Floats:
         picture = self._picture

@@ -9,10 +9,11 @@ from svmgui.document.classes import ClassInfo
 from svmgui.runtime.arrays import Floats
 
 # Petroff's colour-blind-safe palette (2021) without its greys, since grey means undecided.
-_COLOURS = ("#3f90da", "#ffa90e", "#bd1f01", "#832db6", "#92dadd", "#a96b59", "#e76300", "#b9ac70")
-# Each further colour is the one that lies farthest, in Oklab, from grey and from all before it.
+# Its purple is darkened here, or its tint would look like the blue's under deuteranopia.
+_COLOURS = ("#3f90da", "#ffa90e", "#bd1f01", "#5f1c5c", "#92dadd", "#a96b59", "#e76300", "#b9ac70")
+# The further colours lie far apart in Oklab, and far from grey.
 _MORE_COLOURS = (
-    *("#087008", "#f860b8", "#00d868", "#0030a8", "#682850", "#085870", "#b080d8", "#b00070"),
+    *("#087008", "#f860b8", "#00d868", "#0030a8", "#832db6", "#085870", "#b080d8", "#b00070"),
     *("#605018", "#6860f0", "#78a000", "#685898", "#782000", "#00a878", "#f85068", "#c0c800"),
     *("#987800", "#b86090", "#387860", "#c048c0", "#00c8f8", "#88d090", "#482890", "#2060b0"),
 )
@@ -44,6 +45,15 @@ def blend(colour: str, other: str, amount: float) -> str:
     """Return the colour that is `amount` of the way from one #rrggbb to the other."""
     mixed = channels(colour) * (1 - amount) + channels(other) * amount
     return "#" + bytes(mixed.round().astype(np.uint8)).hex()
+
+
+@lru_cache(1024)
+def contrast(colour: str, other: str) -> float:
+    """Return the contrast ratio of two #rrggbb as WCAG defines it, from 1 to 21."""
+    shares = np.array([channels(colour), channels(other)]) / 255
+    linear = np.where(shares <= 0.04045, shares / 12.92, ((shares + 0.055) / 1.055) ** 2.4)
+    darker, lighter = sorted(linear @ (0.2126, 0.7152, 0.0722) + 0.05)
+    return float(lighter / darker)
 
 
 class Mark(NamedTuple):

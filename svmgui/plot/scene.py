@@ -27,6 +27,7 @@ from svmgui.document.look import (
     shows_one_machine,
 )
 from svmgui.plot.palette import KeyEntry, KeyNote, Mark, channels, style_colour
+from svmgui.plot.regions.names import places_for_names
 from svmgui.plot.regions.outlines import line_caption
 from svmgui.plot.regions.render import Inks, Picture, duel_outline, render
 from svmgui.plot.regions.shading import packed
@@ -99,6 +100,7 @@ class Overlay(NamedTuple):
     values: tuple[Note, ...] = ()  # α and ξ, each with its point
     key: tuple[KeyEntry, ...] = ()
     names: tuple[Note, ...] = ()  # the points' numbers, for a question
+    regions: tuple[tuple[ClassInfo, Floats], ...] = ()  # each class, with places for its name
 
 
 class Scene(NamedTuple):
@@ -172,6 +174,9 @@ def scene_of(
         picture = replace(picture, pixels=bare.pixels, colours=bare.colours)
         marks = Marks(marks.free, marks.bounded, pair=marks.pair)
     overlay = _overlay_of(fit, own, picture, inks, watch)
+    if own.view == "regions" and machine is None and not line:
+        places = places_for_names(picture, [info.name for info in fit.infos], ratio)
+        overlay = overlay._replace(regions=tuple(zip(fit.infos, places, strict=True)))
     return Scene(picture, marks, faded, smooth_loss, overlay)
 
 

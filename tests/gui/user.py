@@ -39,14 +39,15 @@ from svmgui.features import TABS, TOPICS
 from svmgui.features.compare.view import CompareView
 from svmgui.features.duels.view import TriangleView
 from svmgui.features.lessons.answering import QuestionPanel
-from svmgui.features.lessons.playing import StepHeading, Welcome
+from svmgui.features.lessons.playing import StepHeading
 from svmgui.features.lessons.preparing import Desk
 from svmgui.features.presenting.bar import Bar
 from svmgui.features.presenting.frame import Frame, Notice, PresentationHeading
 from svmgui.gui.files import autosave
 from svmgui.gui.files.autosave import Autosave
 from svmgui.gui.files.classifying import Classifying
-from svmgui.gui.files.exporting import ExportDialog, Exporting
+from svmgui.gui.files.exporting import Exporting
+from svmgui.gui.files.export_dialog import ExportDialog
 from svmgui.gui.files.opening import Opening
 from svmgui.gui.files.picture_dialog import PictureDialog
 from svmgui.gui.files.saving import Saving
@@ -58,6 +59,9 @@ from svmgui.gui.stage.banner import Banner
 from svmgui.gui.stage.canvas import Canvas
 from svmgui.gui.stage.stage import Stage
 from svmgui.gui.stage.strip import Strip
+from svmgui.gui.stage.switches import Switches
+from svmgui.gui.stage.welcome import Welcome
+from svmgui.gui.accuracy import Accuracy
 from svmgui.gui.status import Status
 from svmgui.gui.tabs import Tabs
 
@@ -87,6 +91,8 @@ class User:
     more = part(MoreControls)
     tabs = part(Tabs)
     status = part(Status)
+    accuracy = part(Accuracy)
+    switches = part(Switches)
     opening = part(Opening)
     saving = part(Saving)
     autosave = part(Autosave)

@@ -24,13 +24,13 @@ from svmgui.features.compare.numbers import (
 )
 from svmgui.plot.backdrop import Backdrop, Order
 from svmgui.plot.figure import Figure
+from svmgui.plot.key import class_entries
 from svmgui.plot.page import Page
 from svmgui.plot.palette import KeyEntry, Mark, Swatch, blend, channels
 from svmgui.plot.paper.files import Drawing
 from svmgui.plot.paper.sheet import (
     Content,
     PageLayout,
-    expected_entries,
     no_room,
     page_drawing,
 )
@@ -229,7 +229,7 @@ def comparison_drawing(
 
         return Content(draw, entries)
 
-    expected = expected_entries(document, page)
+    expected = class_entries(document)
     return page_drawing(page, size, _LEAST_COMPARISON, _MARGIN, expected, fill)
 
 

@@ -3,11 +3,13 @@
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import replace
+from itertools import pairwise
 from typing import Any, NamedTuple
 
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import (
     QColor,
+    QKeyEvent,
     QMouseEvent,
     QPainter,
     QPaintEvent,
@@ -89,6 +91,12 @@ class _TilePlot(Plot):
     of. So it then stands still, and has no probe.
     """
 
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter, Qt.Key.Key_Space):
+            self.clicked.emit()
+        else:
+            super().keyPressEvent(event)
+
     def figure(self) -> Figure:
         figure = super().figure()
         if not self.workspace.shows_triangle:
@@ -125,6 +133,7 @@ class Tile(QWidget):
         self.summary = Paragraph(self)
         self.plot = _TilePlot(workspace, "bare")
         self.plot.setParent(self)
+        self.plot.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self.answer = _Answer(self.plot)
 
     def place(self, grid: TileGrid, index: int) -> None:
@@ -149,7 +158,6 @@ class Tile(QWidget):
         self.contender = None
         self._share = None
         self.title.setText(title)
-        self.plot.setAccessibleName(title)
         self.answer.clear()
         self._write()
 
@@ -187,6 +195,7 @@ class Tile(QWidget):
         self.summary.setGeometry(area)
         self.summary.setText(text)
         self.summary.setToolTip(plain_tip(contender.summary() if contender else ""))
+        self.plot.setAccessibleName(f"{self.title.text()}\n{text}")
         self.plot.setVisible(contender is None or contender.model is not None)
         self.update()
 
@@ -398,6 +407,8 @@ class CompareView(Panel):
         count = len(lineup.titles)
         tiles = self.tiles + self._spare
         tiles += [self._new_tile(lineup) for _ in range(count - len(tiles))]
+        for one, following in pairwise([self.validate, *(tile.plot for tile in tiles)]):
+            self.setTabOrder(one, following)
         self.tiles = tiles[:count]
         self._spare = tiles[count:]
         self._place_tiles()

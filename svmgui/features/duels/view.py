@@ -131,6 +131,10 @@ class TriangleView(Painted):
         self.workspace.opened.connect(self._forget)
         self.workspace.duel_lit.connect(self._light)
 
+    def in_words(self) -> str:
+        """Give a screen reader the duel that is pointed at, or else the whole triangle."""
+        return self.accessibleDescription()
+
     def fit_page(self) -> None:
         """Lay the triangle out again."""
         self._refresh()

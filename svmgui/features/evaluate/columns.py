@@ -90,7 +90,7 @@ class ColumnRanking(Panel):
             bars.ranking = ranking
             bars.legend = Legend(bars.accessibleName(), caption=ranking.note())
             bars.paper_size = QSize(400, _LINE * max(len(ranking.leaders), 1))
-            bars.setFixedHeight(_LINE * len(ranking.leaders))
+            bars.setFixedHeight(_LINE * len(ranking.leaders) + bars.foot)
             bars.update()
 
 

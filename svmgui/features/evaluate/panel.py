@@ -40,7 +40,6 @@ from svmgui.gui.widgets.basics import (
     Choice,
     bind,
     button,
-    capitals,
     column,
     heading,
     holder,
@@ -323,10 +322,9 @@ class EvaluatePanel(Panel):
         source = self.source.currentText()
         self._summarise(fit, figures)
         for name, title in self._headings.items():
-            title.setText(capitals(f"{tr(CHARTS[name])} · {source}"))
+            title.setText(f"{tr(CHARTS[name])} · {source}")
         show_confusion(self.confusion, figures, source)
         self.mix_ups.setText(mix_ups_text(figures))
-        self.mix_ups.setVisible(len(figures.infos) > _MOST_WITH_COUNTS)
         self._describe_cell(None)
         show_rates(self.rates, figures, source)
         facts = (tr("{title}: {text}", title=t, text=text) for t, text in data_facts(fit.document))
@@ -426,9 +424,10 @@ class Suspects(QWidget):
             tr("Each row with its out-of-fold class and probabilities, as CSV."),
             link=True,
         )
-        offer_table(self.list, workspace, tr("Probably mislabelled"), self.list.count, self._table)
-        title = heading(tr("Probably mislabelled"))
-        self.setLayout(column(title, self.note, self.list, row(self.export, None)))
+        name = tr("Probably mislabelled")
+        offer = offer_table(self.list, workspace, name, self.list.count, self._table)
+        links = row(self.export, None, offer.button)
+        self.setLayout(column(heading(name), self.note, self.list, links))
 
     def show_figures(self, document: Document, figures: Figures) -> None:
         """List the suspects among this document's rows."""
@@ -492,7 +491,7 @@ def mistakes_text(figures: Figures) -> str:
 
 
 def mix_ups_text(figures: Figures) -> str:
-    """Say how to read a confusion matrix with no counts, and name its commonest mistakes."""
+    """Say how to read the confusion matrix, and name its commonest mistakes."""
     names = [info.name for info in figures.infos]
     counts = figures.outcome.confusion * ~np.eye(len(names), dtype=bool)
     worst = zip(
@@ -505,7 +504,7 @@ def mix_ups_text(figures: Figures) -> str:
     ]
     text = tr("Each row is a true class, and each column a predicted one.")
     commonest = tr("Mistaken most often: {mix_ups}.", mix_ups=joined_names(mix_ups))
-    return joined(text, commonest if mix_ups else "")
+    return joined(text, commonest if mix_ups and len(names) > 2 else "")
 
 
 def show_confusion(grid: CellGrid, figures: Figures, source: str) -> None:
@@ -513,12 +512,12 @@ def show_confusion(grid: CellGrid, figures: Figures, source: str) -> None:
     infos = figures.infos
     counts = figures.outcome.confusion
     sizes = np.maximum(counts.sum(axis=1, keepdims=True), 1)
-    shades, corner, grid.least_left = np.sqrt(counts / sizes), tr("true ↓ said →"), _NAME_ROOM
-    if len(infos) > _MOST_WITH_COUNTS:  # the shades must show the mistakes, and room is short
-        shades, corner = np.log1p(counts) / np.log1p(sizes), ""
-        grid.least_left = min(20 + 8 * max(len(info.name) for info in infos), _NAME_ROOM)
+    shades = np.sqrt(counts / sizes)
+    if len(infos) > _MOST_WITH_COUNTS:  # the shades must show the mistakes
+        shades = np.log1p(counts) / np.log1p(sizes)
+    grid.least_left = min(24 + 8 * max(len(info.name) for info in infos), _NAME_ROOM)
     texts = [[str(count or "·") for count in line] for line in counts.tolist()]
-    grid.show_cells(CellTable([*infos], [*infos], shades, texts, corner))
+    grid.show_cells(CellTable([*infos], [*infos], shades, texts))
     grid.legend = Legend(
         tr("Confusion matrix · {source}", source=source),
         caption=tr("Each row is a true class, and each column a predicted one."),

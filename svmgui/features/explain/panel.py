@@ -34,7 +34,7 @@ from svmgui.features.explain.working import (
 )
 from svmgui.gui.results import Results
 from svmgui.gui.runner import pause
-from svmgui.gui.widgets.offer import FigureOffer
+from svmgui.gui.widgets.offer import UPPER_RIGHT, FigureOffer
 from svmgui.gui.widgets.painted import Painted
 from svmgui.plot.paper.plate import Legend, Plate, class_key
 from svmgui.plot.text import body_font, short_name
@@ -48,8 +48,8 @@ _TOP = 8
 _PAPER_WIDTH = 400
 _REACH = 1 / 50  # of the view: a point so near the probe is under it
 _NO_MODEL = later("Once there is a model, this explains its answer at the pointer.")
-_FOLLOWING = later("The probe follows the pointer; X pins it.")
-_PINNED = later("Drag the probe, or press X to unpin it. Point at a duel to see its line.")
+_FOLLOWING = later("The cross is at {place}, and follows the pointer. Press X to pin it.")
+_PINNED = later("The cross is pinned at {place}. Drag it, or press X to set it free.")
 _NO_ROW = later(
     "Pick a row to see why it gets its class: click a point in a duel, a row under Points, or a "
     "cell of the confusion matrix under Evaluate."
@@ -73,17 +73,28 @@ class ExplainPanel(Painted):
         self.setMouseTracking(True)
         self._laid_out: tuple[int, float] | None = None  # the width and the magnification
         FigureOffer(
-            self, self.workspace, tr("Explanation"), self._is_ready, self.plate, self._latex
+            self,
+            self.workspace,
+            tr("Explanation"),
+            self._is_ready,
+            self.plate,
+            self._latex,
+            UPPER_RIGHT,
         )
         FigureOffer(self, self.workspace, tr("Decision graph"), self._has_graph, self._graph_plate)
         self._soon = pause(self, 50, self._refresh)  # the canvas's frames come first
         results.changed.connect(self._follow_model)
         results.validated.connect(self._follow_model)
         self.workspace.probe_moved.connect(self._refresh)
+        self.workspace.box_changed.connect(self._follow_model)  # the cross may be at its centre
         self.workspace.selection_changed.connect(self._follow_model)
         self.workspace.theme_changed.connect(self._refresh)
         self.workspace.look_changed.connect(self._follow_model)
         self.workspace.opened.connect(lambda: self._light(None))
+
+    def in_words(self) -> str:
+        """Give a screen reader the answer."""
+        return self.accessibleDescription()
 
     def row_rect(self, index: int) -> QRect:
         """Where `rows[index]` is painted, in the panel's pixels."""
@@ -101,7 +112,7 @@ class ExplainPanel(Painted):
     def plate(self) -> Plate:
         """The working, with no advice on the probe."""
         fit, explanation = self._current()
-        rows = self._explain(fit, explanation, _PAPER_WIDTH)
+        rows = self._explain(fit, explanation, _PAPER_WIDTH, on_screen=False)
         title = tr("The working · {strategy}", strategy=tr(explanation.strategy.title))
         return self._plate_of(Legend(title), rows)
 
@@ -188,7 +199,7 @@ class ExplainPanel(Painted):
     def _follow_probe(self, fit: Fit) -> None:
         """On a row, explain the row's own place, so that f is the sum of its columns."""
         workspace, document = self.workspace, fit.document
-        self._point = workspace.probe or workspace.box.centre
+        self._point = workspace.cross
         clicked = int(workspace.selection[0]) if len(workspace.selection) == 1 else None
         self._near = row_near(document, self._point, _REACH * self._extent(fit), clicked)
         if self._near is not None and self._picked_row(fit) is None:
@@ -298,21 +309,26 @@ class ExplainPanel(Painted):
             classes = class_rows(explanation, fit.infos, with_chances=with_chances)
             return above + rows_within(room, classes, working_rows(explanation, fit.infos))
         text = _PICKED if self.verdict else _PINNED if self.workspace.pinned else _FOLLOWING
-        advice = paragraph_row(tr(text), width)
+        advice = paragraph_row(tr(text, place=self._place(fit)), width)
         return [*self._explain(fit, explanation, width), Row(lambda pen: None, 12), advice]
 
-    def _answer_rows(self, fit: Fit, explanation: Explanation, width: int) -> list[Row]:
+    def _answer_rows(
+        self, fit: Fit, explanation: Explanation, width: int, on_screen: bool = True
+    ) -> list[Row]:
         infos = fit.infos
         winner = infos[explanation.label]
         self._names = tuple(info.name for info in infos)
         room = 0.6 * width  # a name that has no spaces cannot be wrapped
         names = [short_name(name, self._names, body_font(), room) for name in self._names]
-        place = self._place(fit)
+        opening = tr("{place} is ", place=self._place(fit))
+        if not self.verdict and on_screen:
+            opening = tr("The cross is in class ")
 
         def draw_answer(pen: Pen) -> None:
-            pen.restyle(1.45 if len(place + winner.name) < 22 else 1.15)
-            end = pen.text(0, tr("{place} is ", place=place), room=pen.width - 50)
-            pen.name(end, winner, pen.width - end, radius=6.5)
+            pen.restyle(1.3 if len(opening + winner.name) < 25 else 1.05)
+            room = pen.width - self.foot
+            end = pen.text(0, opening, room=room - 50)
+            pen.name(end, winner, room - end, radius=6.5)
 
         reason = _reason(fit, explanation, names)
         is_odd = explanation.likelier is not None
@@ -325,9 +341,12 @@ class ExplainPanel(Painted):
             rows.append(paragraph_row(mistakes, width, warning=True))
         return rows
 
-    def _explain(self, fit: Fit, explanation: Explanation, width: int) -> list[Row]:
+    def _explain(
+        self, fit: Fit, explanation: Explanation, width: int, on_screen: bool = True
+    ) -> list[Row]:
         infos = fit.infos
-        answer, classes = self._answer_rows(fit, explanation, width), class_rows(explanation, infos)
+        answer = self._answer_rows(fit, explanation, width, on_screen)
+        classes = class_rows(explanation, infos)
         if (verdict := self.verdict) is None:
             columns = self._columns_at_probe(fit, width)
             return answer + classes + columns + working_rows(explanation, infos)

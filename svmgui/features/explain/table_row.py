@@ -152,7 +152,7 @@ def column_rows(
     if fold:
         heading = tr("Why {first} lost to {second} when held out", first=one, second=other)
     rows = [Row(partial(draw, *term)) for term in terms]
-    top = heading_row((0, heading), has_names=True)
+    top = heading_row((0, heading))
     return [top, *rows, Row(draw_total, 26, _sides(duel, fit.infos))]
 
 

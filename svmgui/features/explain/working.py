@@ -14,7 +14,6 @@ from svmgui.core.machines import REST
 from svmgui.core.strategies import LAST_STANDING
 from svmgui.document.classes import ClassInfo
 from svmgui.exports.latex import LatexTable, Maths
-from svmgui.gui.widgets.basics import capitals
 from svmgui.plot.markers import marker
 from svmgui.plot.scene import colour_of
 from svmgui.plot.text import body_font, line_height, short_name
@@ -25,7 +24,7 @@ MARGIN = 14
 _LINE = 22
 _TALLEST_LINE = 40  # a higher row is a picture, which cannot be squeezed
 _TIGHTEST = 0.66  # of a row's usual height
-_WIDTHS_SHARE = 0.2  # of a row, for the width of a duel's margin
+_WIDTHS_SHARE = 0.22  # of a row, for the width of a duel's margin
 _MOST_CLASSES = 8  # with more, only the classes and duels that matter are listed
 
 
@@ -108,15 +107,14 @@ def draw_rows(
         top += row.height
 
 
-def heading_row(*titles: tuple[float, str], has_names: bool = False) -> Row:
+def heading_row(*titles: tuple[float, str]) -> Row:
     """Each title comes with its place, as a share of the width. At 1 it ends at the right edge."""
 
     def draw(pen: Pen) -> None:
-        pen.restyle(0.86, bold=True)
+        pen.restyle(1, bold=True)
         pen.painter.translate(0, 5)
         for place, title in titles:
-            text = title if has_names else capitals(title)  # a user's names keep their case
-            pen.text(place * pen.width, text, pen.theme.muted, right=place == 1, room=pen.width)
+            pen.text(place * pen.width, title, right=place == 1, room=pen.width)
 
     return Row(draw, 32)
 
@@ -172,7 +170,7 @@ def working_rows(explanation: Explanation, infos: list[ClassInfo]) -> list[Row]:
     duels = explanation.duels
     few = len(infos) <= _MOST_CLASSES
     rows: list[Row] = []
-    title = tr("Duels") if len(duels) > 1 else tr("The machine")
+    title = tr("The vote of each pair") if len(duels) > 1 else tr("The classifier")
     eliminates = strategy.method == LAST_STANDING
     if not strategy.is_pairwise:
         rows = _response_rows(explanation, infos)

@@ -68,7 +68,7 @@ class QuestionPanel(QWidget):
         workspace.staged.connect(self._pose)
         workspace.changed.connect(self._follow_step)
         workspace.probe_moved.connect(self._note_alteration)
-        bind(workspace, self.check, visible=self._is_open)
+        bind(workspace, self.check, visible=self._is_open, text=self._check_text)
         bind(workspace, self.again, visible=lambda: self.form and not self._is_open())
         bind(workspace, self.next, visible=self._leads_on)
         bind(workspace, self.advice, visible=self._needs_advice)
@@ -84,6 +84,9 @@ class QuestionPanel(QWidget):
     def _is_open(self) -> bool:
         """Whether the form waits for an answer."""
         return bool(self.form and self._is_unsolved() and not self._judged.value)
+
+    def _check_text(self) -> str:
+        return tr("Check") if self._has_solution() else tr("Give this answer")
 
     def _is_unsolved(self) -> bool:
         return self._workspace.look.hidden or not self._workspace.look.numbered

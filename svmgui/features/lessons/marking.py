@@ -113,7 +113,7 @@ def mark_sheet(lesson: Lesson, files: list[Path], watch: Watch) -> MarkSheet:
         header.append(f"{number}. {marker.step.shown_title}")
         header += [tr("{number}. checks", number=number), tr("{number}. answer", number=number)]
     header.append(tr("note"))
-    rows: list[list[str]] = []
+    rows: list[list[object]] = []
     unmarked = 0
     watch.begin(later("Marking"))
     folder = os.path.commonpath([path.absolute().parent for path in files])

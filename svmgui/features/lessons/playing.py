@@ -1,14 +1,13 @@
-"""Playing a lesson: the Lesson menu, the step's heading, and the row of bundled lessons."""
+"""Playing a lesson: the Teach menu, and the step's heading."""
 
+from collections.abc import Iterator
 from functools import partial
 from pathlib import Path
 
 from PySide6.QtGui import QResizeEvent
-from PySide6.QtWidgets import QBoxLayout, QLineEdit, QWidget
+from PySide6.QtWidgets import QLineEdit, QWidget
 
-from svmgui.document.lesson import Lesson
 from svmgui.features.lessons.answering import QuestionAbove
-from svmgui.features.lessons.course import COURSE
 from svmgui.features.lessons.marking import files_in, mark_sheet
 from svmgui.features.lessons.preparing import (
     DeskDock,
@@ -17,7 +16,6 @@ from svmgui.features.lessons.preparing import (
     arrow,
     has_next_step,
     own_points_menu,
-    update_step,
 )
 from svmgui.gui.commands import Command, DataCommand, Entries
 from svmgui.gui.widgets.basics import (
@@ -35,77 +33,51 @@ from svmgui.gui.widgets.dialog import choose_file, write_in_background
 from svmgui.gui.window import Window
 from svmgui.gui.workspace import Workspace
 from svmgui.plot.formulas import rich_text
-from svmgui.plot.text import flow
 from svmgui.runtime.files import write_atomically
 from svmgui.runtime.language import tr
 from svmgui.runtime.watch import Watch
 
 _SIDE = 12  # margin
 _LONGEST_NAME = 100  # characters
-_TOP = 5
-_GAP = 6
-_LINK_PADDING = 3  # between a link's edge and its text
 _MOST_OF_THE_WINDOW = 0.3  # a text that needs more than this scrolls
 
 
 def join(window: Window) -> None:
     """Put the heading above the canvas, the question above the tabs, and the desk under all."""
-    layout = window.stage.layout()
-    assert isinstance(layout, QBoxLayout)
-    layout.insertWidget(0, Welcome(window))
-    layout.insertWidget(1, StepHeading(window.workspace))
+    window.stage.put_above(StepHeading(window.workspace))
     QuestionAbove(window.workspace, window.tabs)
     DeskDock(window)
-    window.commands.add("lesson", _commands(window))
+    window.commands.add("teach", _commands(window))
+    window.commands.add_keys(_keys(window.workspace))
 
 
 def _commands(window: Window) -> Entries:
     workspace = window.workspace
-    for number, unit in enumerate(COURSE.values(), 1):
-        start = partial(window.opening.open_lesson, unit)
-        yield Command(f"lesson-{unit.name}", tr(unit.title), f"Ctrl+L, {number}", start)
-    yield None
-    # These stay enabled at the first and last step, or the key would go on to a slider.
-    for name, text, keys, run in (
-        ("next-step", tr("Next step"), "PgDown", partial(workspace.turn_step, 1)),
-        ("previous-step", tr("Previous step"), "PgUp", partial(workspace.turn_step, -1)),
-        ("restore-step", tr("Put the step back"), "R", workspace.restore_step),
-    ):
-        yield Command(name, text, keys, run, enabled=lambda: workspace.lesson.steps)
+    yield DataCommand(
+        "prepare-lesson",
+        tr("Prepare a lesson"),
+        "",
+        lambda: workspace.prepare(not workspace.preparing),
+        checked=lambda: workspace.preparing,
+    )
+    hand_out, mark = window.saving.hand_out, partial(_mark_homework, window)
+    yield Command("hand-out", tr("Hand out…"), "", hand_out, lambda: workspace.lesson.steps)
+    yield Command("mark", tr("Mark homework…"), "", mark, lambda: workspace.lesson.has_questions)
     own_points = own_points_menu(workspace, window)
     own_points.setObjectName("own-points")
     bind(workspace, own_points.menuAction(), visible=lambda: workspace.lesson.own)
     yield own_points
-    yield None
-    yield DataCommand(
-        "prepare-lesson",
-        tr("Prepare a lesson"),
-        "Ctrl+Shift+L",
-        lambda: workspace.prepare(not workspace.preparing),
-        checked=lambda: workspace.preparing,
-    )
+
+
+def _keys(workspace: Workspace) -> Iterator[Command]:
+    # These stay enabled at the first and last step, or the key would go on to a slider.
+    for name, text, keys, run in (
+        ("next-step", tr("Next step"), "PgDown", partial(workspace.turn_step, 1)),
+        ("previous-step", tr("Previous step"), "PgUp", partial(workspace.turn_step, -1)),
+        ("restore-step", tr("Reset the step"), "R", workspace.restore_step),
+    ):
+        yield Command(name, text, keys, run, enabled=lambda: workspace.lesson.steps)
     yield DataCommand("add-step", tr("Add step"), "Ctrl+Shift+A", partial(add_step, workspace))
-    yield Command(
-        "update-step",
-        tr("Update step"),
-        "Ctrl+Shift+D",
-        partial(update_step, workspace),
-        enabled=lambda: workspace.preparing and workspace.step,
-    )
-    yield Command(
-        "hand-out",
-        tr("Hand out…"),
-        "Ctrl+Shift+H",
-        window.saving.hand_out,
-        enabled=lambda: workspace.lesson.steps,
-    )
-    yield Command(
-        "mark",
-        tr("Mark homework…"),
-        "",
-        partial(_mark_homework, window),
-        enabled=lambda: workspace.lesson.has_questions,
-    )
 
 
 def _mark_homework(window: Window) -> None:
@@ -137,7 +109,7 @@ class StepHeading(QWidget):
         self.next = arrow("›", partial(workspace.turn_step, 1), tr("Next step"), "PgDown")
         self.count = label(kind="note", wrap=False)
         self.restore = button(
-            tr("Put it back"),
+            tr("Reset the step"),
             workspace.restore_step,
             tr("Show this step as it was prepared (R)"),
             link=True,
@@ -203,49 +175,3 @@ def step_count(workspace: Workspace) -> str:
     if workspace.place is None:
         return ""
     return tr("{number} of {count}", number=workspace.place + 1, count=len(workspace.lesson.steps))
-
-
-class Welcome(QWidget):
-    """A link to each bundled lesson, which stays while the window has its first sample."""
-
-    def __init__(self, window: Window) -> None:
-        super().__init__()
-        self._workspace = window.workspace
-        self._origin = window.first_origin
-        open_lesson = window.opening.open_lesson
-        self.links = {
-            name: button(tr(unit.title), partial(open_lesson, unit), tr(unit.summary), link=True)
-            for name, unit in COURSE.items()
-        }
-        self._parts: list[QWidget] = [
-            label(tr("Lessons:"), "note", wrap=False),
-            *self.links.values(),
-        ]
-        for part in self._parts:
-            part.setParent(self)
-        self._lay_out()
-        bind(self._workspace, self, visible=self._is_welcome)
-
-    def resizeEvent(self, event: QResizeEvent) -> None:
-        self._lay_out()
-
-    def _lay_out(self) -> None:
-        """If one line is too short, the links begin under their label, and not beside it."""
-        height = max(part.sizeHint().height() for part in self._parts)
-        room = self.width() - _SIDE
-        rows = flow(self._parts, lambda part: part.sizeHint().width(), room, _GAP)
-        if len(rows) > 1:
-            title, *links = self._parts
-            rows = [[title], *flow(links, lambda link: link.sizeHint().width(), room, _GAP)]
-        for index, parts in enumerate(rows):
-            x = _SIDE - _LINK_PADDING if index else _SIDE
-            for part in parts:
-                part.setGeometry(x, _TOP + index * height, part.sizeHint().width(), height)
-                x += part.width() + _GAP
-        self.setFixedHeight(_TOP + len(rows) * height)
-
-    def _is_welcome(self) -> bool:
-        """The links outlast an edit, or the plot would jump under the pointer."""
-        workspace = self._workspace
-        is_busy = workspace.lesson != Lesson() or workspace.preparing or workspace.presenting
-        return workspace.origin is self._origin and not is_busy

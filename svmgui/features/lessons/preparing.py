@@ -161,6 +161,7 @@ def arrow(sign: str, action: Callable[[], object], name: str, keys: str = "") ->
     """Return a narrow button with one sign on it. Its tip has its name and any keys."""
     widget = button(sign, action, f"{name} ({key_name(keys)})" if keys else name)
     widget.setAccessibleName(name)
+    widget.setObjectName("arrow")
     widget.setFixedWidth(2 * widget.fontMetrics().height())
     return widget
 
@@ -220,7 +221,6 @@ class StepForm(QWidget):
             lambda title: show_beside(workspace, **self._besides[title]),
             tr("What a presentation shows beside the plot"),
         )
-        self.beside.setMaxVisibleItems(len(self._besides))
         titles = {key: tr(kind.title) for key, kind in KINDS.items()}
         self.question = Choice(
             tr("Question"),
@@ -423,7 +423,9 @@ class Desk(QWidget):
             tr("Give this step all that is on screen"),
         )
         self.restore = button(
-            tr("Put it back"), workspace.restore_step, tr("Show this step as it was prepared (R)")
+            tr("Reset the step"),
+            workspace.restore_step,
+            tr("Show this step as it was prepared (R)"),
         )
         self.earlier = arrow("↑", partial(move_step, workspace, -1), tr("Move this step up"))
         self.later = arrow("↓", partial(move_step, workspace, 1), tr("Move this step down"))

@@ -74,11 +74,13 @@ class PointsPanel(Panel):
             link=True,
         )
         self.classified = ClassifiedLine(self, results)
-        links = holder(row(self.add, None, self.copy, self.copy_formula))
+        name = tr("Table of points")
+        offer = offer_table(self.table, workspace, name, lambda: self._report, self._table)
+        links = holder(row(self.add, None, self.copy, offer.button))
         parts = (self.classified, self.figures, self.table, self.case, links)
         self.setLayout(column(*parts, margin=10))
         leave_out(workspace, links, self.classified)
-        for part in (self.figures, self.add, self.copy_formula):
+        for part in (self.figures, self.add):
             bind(workspace, part, visible=lambda: not workspace.shows_triangle)
         bind(workspace, self.copy_formula, enabled=lambda: self._exact_formula)
         bind(
@@ -87,15 +89,16 @@ class PointsPanel(Panel):
             enabled=lambda: workspace.editable and workspace.document.can_place_points,
             tip=lambda: tr(_ADDING if workspace.document.can_place_points else MIXED_AXES),
         )
-        offer_table(self.table, workspace, tr("Table of points"), lambda: self._report, self._table)
-        FigureOffer(
+        working = FigureOffer(
             self.figures,
             workspace,
             tr("The machine"),
             lambda: self._report,
             lambda: plate_of(*self._machine()),
             self._machine_latex,
+            corner=None,
         )
+        self.figures.add_to_working(holder(row(self.copy_formula, None, working.button)))
         workspace.presentation_changed.connect(self._start_afresh)
         workspace.opened.connect(self._start_afresh)
         workspace.selection_changed.connect(self._show_case)

@@ -18,7 +18,7 @@ from svmgui.document.document import Document
 from svmgui.document.fit import Fit
 from svmgui.features.points.columns import FIELDS, axis_titles, measures_of, symbols_of
 from svmgui.features.points.kkt import case_of, remarks, written_sums
-from svmgui.gui.widgets.basics import Line, bind, button, column, label, row
+from svmgui.gui.widgets.basics import Line, bind, button, column, holder, label, row, unfolder
 from svmgui.gui.widgets.panel import MachineChoice, Panel, leave_out
 from svmgui.runtime.arrays import Floats
 from svmgui.runtime.language import joined_names, tr
@@ -184,6 +184,7 @@ class MachineFigures(QWidget):
             tr("Fit again with no scaling, as a textbook's exercise does."),
             link=True,
         )
+        self.reason = label()
         self.formula = label()
         self.summary = label()
         self.sums = label()
@@ -194,9 +195,18 @@ class MachineFigures(QWidget):
             text.setContextMenuPolicy(Qt.ContextMenuPolicy.NoContextMenu)  # the figure's is used
         signs = row(self.positive, None, self.swap)
         scaling = (self.units, self.unscale)
-        working = (self.summary, self.sums, self.remarks)
-        self.setLayout(column(self.machines.labelled, signs, self.formula, *scaling, *working))
-        leave_out(workspace, self.machines.labelled, self.swap, self.unscale, self.remarks)
+        self._working = column(self.formula, self.summary, self.sums, self.remarks)
+        working = holder(self._working)
+        tip = tr("Show the classifier's formula, and how w and b follow from the α's.")
+        self.unfold = unfolder(tr("Show the working"), working, tip)
+        self.setLayout(
+            column(self.machines.labelled, signs, self.reason, *scaling, self.unfold, working)
+        )
+        asides = (self.swap, self.unscale, self.remarks, self.unfold)
+        leave_out(workspace, self.machines.labelled, *asides)
+        for signal in (workspace.staged, workspace.presentation_changed):
+            signal.connect(self._unfold_for_teaching)
+        self._unfold_for_teaching()
         bind(
             workspace,
             self.swap,
@@ -204,6 +214,15 @@ class MachineFigures(QWidget):
                 workspace.editable and workspace.whole.signs and not workspace.look.duel
             ),
         )
+
+    def add_to_working(self, part: QWidget) -> None:
+        """Put a part under the algebra. A presentation does without it."""
+        self._working.addWidget(part)
+        leave_out(self._panel.workspace, part)
+
+    def _unfold_for_teaching(self) -> None:
+        if self._panel.workspace.step or self._panel.workspace.presenting:
+            self.unfold.setChecked(True)
 
     def clear(self, reason: str) -> None:
         """Grey the numbers out. A reason why there will be none takes their place."""
@@ -222,8 +241,10 @@ class MachineFigures(QWidget):
         self.unscale.setVisible(is_scaled and workspace.editable)
         for text in self._numbers:
             text.setEnabled(bool(reason))
+        self.reason.setText(reason)
+        self.reason.setVisible(bool(reason))
         if reason:
-            self._write("", reason, "", "")
+            self._write("", "", "", "")
 
     def show_report(self, report: MachineFacts) -> None:
         """Show the picked machine's numbers."""
@@ -231,6 +252,7 @@ class MachineFigures(QWidget):
         positive = fit.model.machines.sides[self._panel.machine, 0]
         self.positive.setText(tr("y = +1 is class {name}", name=fit.infos[positive].name))
         self.positive.setEnabled(True)
+        self.reason.hide()
         self._write(
             report.formula, report.summary, "\n".join(report.sums), "\n".join(report.remarks)
         )

@@ -57,7 +57,7 @@ class Bar(QWidget):
         self.dots = Dots(workspace)
         self.count = label(kind="note", wrap=False)
         self.put_back = _button(
-            tr("Put it back"), "quiet", workspace.restore_step, tr("Restore this step")
+            tr("Reset the step"), "quiet", workspace.restore_step, tr("Restore this step")
         )
         self.answer = _button("", "answer", self._toggle_answer, tr("Show or hide the best line"))
         self.panel = _button(tr("Panel"), "quiet", self._offer_panels, tr("Pick a panel, or none"))

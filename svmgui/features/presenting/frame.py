@@ -15,7 +15,6 @@ from svmgui.gui.widgets.basics import column, formula_label, holder
 from svmgui.gui.widgets.panel import PassingMessage
 from svmgui.gui.workspace import Workspace
 from svmgui.plot.formulas import rich_text
-from svmgui.plot.key import rows_needed
 from svmgui.plot.theme import Theme
 from svmgui.runtime.errors import SvmguiError
 from svmgui.runtime.language import tr
@@ -62,9 +61,6 @@ class Frame(QWidget):
         self.setAttribute(Qt.WidgetAttribute.WA_StyledBackground)
         self.heading.hide()
         foot.hide()
-        stage.installEventFilter(self)
-        self._canvas.repainted.connect(self._grow_key)
-        workspace.staged.connect(self._shrink_key)
         workspace.theme_changed.connect(self._dress)
         workspace.changed.connect(self._show_side)
 
@@ -75,7 +71,6 @@ class Frame(QWidget):
         self._foot.setVisible(presenting)
         for titles in filter(None, (self._tabs.tabBar(), self._tabs.cornerWidget())):
             titles.setVisible(not presenting)  # the panel is picked from a menu instead
-        self._canvas.key_rows = 1 if presenting else None
         # Large type must not hold the window at the size that made it large.
         self.setMinimumSize(*((640, 480) if presenting else (0, 0)))
         self._scale()
@@ -86,11 +81,6 @@ class Frame(QWidget):
             self._scale()
         elif self._workspace.presenting:
             self._size_side()
-
-    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
-        if event.type() == QEvent.Type.Resize:
-            self._shrink_key()
-        return False
 
     def _fitting_em(self) -> int:
         return max(min(self.width() // _WIDTH_IN_EMS, self.height() // _HEIGHT_IN_EMS), _LEAST_EM)
@@ -127,27 +117,6 @@ class Frame(QWidget):
         # Compare's tiles need the whole width to be read from afar.
         has_panel = workspace.panels.shown and workspace.look.view != "compare"
         self._side.setVisible(has_panel or workspace.is_asking or not workspace.presenting)
-        # Explain speaks of the probe, which the room must then see.
-        is_explaining = has_panel and workspace.panels.tab == "explain" and not workspace.is_asking
-        is_pointing = workspace.presenting and not workspace.shows_triangle
-        self._canvas.shows_loose_probe = is_explaining and is_pointing
-        if self._canvas.shows_loose_probe and workspace.probe is None:
-            workspace.move_probe(workspace.box.centre)
-
-    def _shrink_key(self) -> None:
-        if self._canvas.key_rows:
-            self._canvas.key_rows = 1
-            self._canvas.refresh()
-
-    def _grow_key(self) -> None:
-        """Give the canvas's key the rows that it needs. Taking some back would bob the plot."""
-        canvas = self._canvas
-        if canvas.key_rows:
-            figure = canvas.figure()
-            needed = rows_needed(figure.mark_entries(), figure.plot.width())
-            if needed > canvas.key_rows:
-                canvas.key_rows = needed
-                canvas.refresh()
 
 
 class PresentationHeading(QWidget):
@@ -243,12 +212,11 @@ class Notice(QLabel):
 
 def _style_sheet(theme: Theme, em: int) -> str:
     """Return what goes over the window's style sheet. Painted widgets magnify themselves."""
-    paper, panel, line, muted, ink, accent, selected, warning, _ = theme
+    paper, panel, line, _, ink, _, selected, warning, _ = theme
     unit = em // 4
     return f"""
     QLabel, QAbstractButton, QComboBox, QLineEdit, QAbstractItemView, QMenu, QToolTip, #heading,
     #title {{ font-size: {em}px; }}
-    #heading {{ font-weight: normal; }}
     #headline {{ font-size: {round(1.7 * em)}px; font-weight: bold; }}
     #lead {{ font-size: {round(1.1 * em)}px; }}
     #frame, QSplitter::handle, QScrollArea, QScrollArea > #qt_scrollarea_viewport,
@@ -259,27 +227,20 @@ def _style_sheet(theme: Theme, em: int) -> str:
     #refusal {{ color: {warning}; border-color: {warning}; }}
     #bar {{ background: {panel}; border-top: 1px solid {line}; }}
     #arrow, #quiet, #answer {{
-        color: {accent}; border: 1px solid transparent; border-radius: {unit + 2}px;
+        background: transparent; border: 1px solid transparent; border-radius: {unit + 2}px;
         padding: {unit}px {2 * unit}px;
     }}
     #arrow {{ font-size: {round(1.5 * em)}px; padding: 0 {2 * unit}px {unit // 2}px; }}
     #answer {{ background: {selected}; }}
     #arrow:hover, #quiet:hover, #bar QPushButton:focus {{ border-color: {line}; }}
-    #arrow:disabled, #quiet:disabled {{ color: {line}; }}
     #bar QLineEdit {{ background: transparent; border: 1px solid transparent; color: {ink}; }}
     #bar QLineEdit:hover, #bar QLineEdit:focus {{ border-color: {line}; }}
     QComboBox {{ min-height: {round(1.5 * em)}px; }}
     QSlider {{ min-height: {6 * unit}px; }}
-    QSlider::groove {{ height: {unit}px; border-radius: {unit // 2}px; background: {line}; }}
-    QSlider::sub-page {{ border-radius: {unit // 2}px; background: {accent}; }}
+    QSlider::groove {{ height: {unit}px; }}
     QSlider::handle {{
         width: {5 * unit - 4}px; margin: -{2 * unit}px 0; border-radius: {5 * unit // 2}px;
-        border: 2px solid {accent}; background: {paper};
     }}
     #points, #terms {{ background: {paper}; border: none; }}
-    QHeaderView::section {{
-        background: {paper}; color: {muted}; border: none; border-bottom: 1px solid {line};
-        padding: 0 3px;
-    }}
     #terms::item {{ height: {round(1.35 * em)}px; }}
     """

@@ -1,5 +1,7 @@
 """How presenting joins the window: the frame, the F5 command, and the export of slides."""
 
+from collections.abc import Iterator
+from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import Qt
@@ -8,6 +10,7 @@ from PySide6.QtWidgets import QApplication
 from svmgui.features.presenting.bar import Bar
 from svmgui.features.presenting.frame import Frame
 from svmgui.gui.commands import Command
+from svmgui.gui.files.export_dialog import Format
 from svmgui.gui.widgets.dialog import write_file
 from svmgui.gui.window import Window
 from svmgui.runtime import errand
@@ -17,12 +20,12 @@ from svmgui.runtime.watch import Watch
 # The commands whose effect could not be seen, or whose keys ("B" and ".") blank the screen.
 _BARRED = (
     *("tool-point", "tool-brush", "tool-erase", "tool-select", "larger-brush", "smaller-brush"),
-    *("snap", "next-machine", "enlarge-tab", "prepare-lesson", "add-step", "update-step"),
+    *("snap", "next-machine", "enlarge-tab", "prepare-lesson", "add-step"),
 )
 
 
 def join(window: Window) -> None:
-    """Put the window's body into a frame, and add Presentation and Export slides to the menus."""
+    """Put the window's body into a frame, and add Present to the menus and slides to Export."""
     workspace = window.workspace
     window.takeCentralWidget()
     frame = Frame(window.results, window.body, window.stage, window.tabs, Bar(window.results))
@@ -46,27 +49,23 @@ def join(window: Window) -> None:
     workspace.presentation_wanted.connect(present)
     toggle = Command(
         "present",
-        tr("Presentation"),
+        tr("Present"),
         "F5",
         lambda: present(not workspace.presenting),
         checked=lambda: workspace.presenting,
     )
-    export = Command(
-        "export-slides",
-        tr("Export slides…"),
-        "Ctrl+Shift+P",
-        lambda: _export_slides(window, with_key=False),
-        enabled=lambda: workspace.lesson.steps,
-    )
-    export_key = Command(
-        "export-key",
-        tr("Export slides with the answers…"),
-        "",
-        lambda: _export_slides(window, with_key=True),
-        enabled=lambda: workspace.lesson.has_questions,
-    )
-    window.commands.add("view", [toggle])
-    window.commands.add("lesson", [None, export, export_key])
+
+    def formats() -> Iterator[Format]:
+        plain, keyed = (partial(_export_slides, window, with_key=key) for key in (False, True))
+        if workspace.lesson.steps:
+            purpose = tr("A page for each step of the lesson.")
+            yield Format("paper", tr("Slides") + " (.pdf)", purpose, plain)
+        if workspace.lesson.has_questions:
+            purpose = tr("The same pages, with the solution of each question.")
+            yield Format("paper", tr("Slides with the answers") + " (.pdf)", purpose, keyed)
+
+    window.commands.add("teach", [None, toggle])
+    window.exporting.sources.append(formats)
 
 
 def _export_slides(window: Window, *, with_key: bool) -> None:
@@ -81,4 +80,5 @@ def _export_slides(window: Window, *, with_key: bool) -> None:
         )
 
     name = f"{Path(workspace.name).stem}-{'answers' if with_key else 'slides'}.pdf"
-    write_file(window, workspace, tr("Export slides"), "PDF (*.pdf)", name, slides)
+    usage = tr("Open the file in a PDF viewer, and show it on the whole screen.")
+    write_file(window, workspace, tr("Export slides"), "PDF (*.pdf)", name, slides, usage)

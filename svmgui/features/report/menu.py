@@ -1,27 +1,36 @@
-"""The commands for notes, and for the report that prints them."""
+"""How the notes, and the report that prints them, join the window."""
 
-import sys
-from collections.abc import Callable
+from collections.abc import Iterator
 from pathlib import Path
 
-from PySide6.QtWidgets import QDialog, QPlainTextEdit, QWidget
+from PySide6.QtWidgets import QPlainTextEdit, QWidget
 
 from svmgui.document.fit import fit_document
-from svmgui.features.report.paper import Report, report_of
-from svmgui.gui.commands import Command, DataCommand, Entries
+from svmgui.features.report.paper import report_of
+from svmgui.gui.commands import DataCommand
+from svmgui.gui.files.export_dialog import Format
 from svmgui.gui.widgets.basics import column, label
-from svmgui.gui.widgets.dialog import Dialog, message, write_file
+from svmgui.gui.widgets.dialog import Dialog, write_file
 from svmgui.gui.window import Window
 from svmgui.gui.workspace import Workspace
-from svmgui.runtime.language import later, tr
+from svmgui.runtime.language import tr
 from svmgui.runtime.watch import Watch
-
-_DIALOG_NEEDS_A_PRINTER = sys.platform in ("win32", "darwin")  # without one, it never opens
 
 
 def join(window: Window) -> None:
-    """Add Notes, Report and Print to the File menu."""
-    window.commands.add("file", _commands(window), after="export")
+    """Add Notes to the File menu, and the report to Export."""
+
+    def edit_notes() -> None:
+        NotesDialog(window, window.workspace).open()
+
+    def formats() -> Iterator[Format]:
+        purpose = tr("The settings, the picture and the accuracy, or your answers to homework.")
+        yield Format("paper", tr("Report") + " (.pdf)", purpose, lambda: _write(window))
+
+    window.commands.add(
+        "file", [DataCommand("notes", tr("Notes…"), "", edit_notes)], after="revert"
+    )
+    window.exporting.sources.append(formats)
 
 
 class NotesDialog(Dialog):
@@ -46,58 +55,16 @@ class NotesDialog(Dialog):
         workspace.change_lesson(lesson, workspace.place, self._gesture)
 
 
-def _commands(window: Window) -> Entries:
-    yield DataCommand(
-        "notes", tr("Notes…"), "Ctrl+J", lambda: NotesDialog(window, window.workspace).open()
-    )
-    yield Command("report", tr("Report…"), "Ctrl+Shift+J", lambda: _write(window))
-    yield Command("print", tr("Print the report…"), "Ctrl+P", lambda: _choose_printer(window))
-
-
-def _maker(window: Window) -> Callable[[Watch], Report]:
-    """Return a job that makes the report on the work as it is at this moment."""
-    workspace = window.workspace
-    project = workspace.project
-    name = workspace.name
-    results = window.results
-    before = results.of_all_duels if project.document.has_duels else results.current
-    return lambda watch: report_of(
-        project, fit_document(project.document, watch, before), name, watch
-    )
-
-
 def _write(window: Window) -> None:
-    workspace = window.workspace
-    make = _maker(window)
-    write_file(
-        window,
-        workspace,
-        tr("Report"),
-        "PDF (*.pdf)",
-        f"{Path(workspace.name).stem}-report.pdf",
-        lambda watch: make(watch).as_pdf(),
-        later("Wrote {name}."),
-    )
+    """Ask for a file, and write the report on the work as it is at this moment."""
+    workspace, results = window.workspace, window.results
+    project, name = workspace.project, workspace.name
+    before = results.of_all_duels if project.document.has_duels else results.current
 
+    def report(watch: Watch) -> bytes:
+        fit = fit_document(project.document, watch, before)
+        return report_of(project, fit, name, watch).as_pdf()
 
-def _choose_printer(window: Window) -> None:
-    from PySide6.QtPrintSupport import QPrintDialog, QPrinter  # slow to load, and seldom needed
-
-    printer = QPrinter()
-    if _DIALOG_NEEDS_A_PRINTER and printer.outputFormat() == QPrinter.OutputFormat.PdfFormat:
-        reason = tr("No printer is installed. File → Report saves the page as a PDF.")
-        message(window, tr("Not printed"), reason).open()
-        return
-    printer.setDocName(window.workspace.name)
-    printer.setFullPage(True)  # the report has margins of its own
-    make = _maker(window)
-    dialog = QPrintDialog(printer, window)
-    dialog.accepted.connect(
-        lambda: window.workspace.writing.run(
-            lambda watch: make(watch).print_on(printer),
-            lambda _: window.workspace.tell(tr("The report has gone to the printer.")),
-            lambda reason: message(window, tr("Not printed"), reason).open(),
-        )
-    )
-    dialog.finished.connect(dialog.deleteLater)
-    QDialog.open(dialog)  # its own `open` wants a slot by name
+    file = f"{Path(name).stem}-report.pdf"
+    usage = tr("Open the file in a PDF viewer to read or print it.")
+    write_file(window, workspace, tr("Report"), "PDF (*.pdf)", file, report, usage)

@@ -29,7 +29,6 @@ from svmgui.plot.paper.files import Drawing, pdf_bytes
 from svmgui.plot.paper.pictures import project_drawing
 from svmgui.plot.paper.typeset import typeset
 from svmgui.plot.text import check_letters, small_font
-from svmgui.runtime.language import refused
 from svmgui.runtime.watch import Watch
 
 _A4 = QSize(595, 842)  # in points
@@ -51,12 +50,9 @@ class Report(NamedTuple):
     picture_height: int
     sections: list[Block]
 
-    def print_on(self, device: QPagedPaintDevice) -> None:
-        """Print every page, scaled to fit the device's."""
+    def _draw(self, device: QPagedPaintDevice) -> None:
         text = _paged([*self.title, *self.sections], self.picture_height)
-        with QPainter() as painter:
-            if not painter.begin(device):
-                raise refused("The printer could not be started.")
+        with QPainter(device) as painter:
             painter.setRenderHint(QPainter.RenderHint.LosslessImageRendering)
             scale = min(device.width() / _PAGE.width(), device.height() / _PAGE.height())
             painter.scale(scale, scale)
@@ -72,7 +68,7 @@ class Report(NamedTuple):
 
     def as_pdf(self) -> bytes:
         """Return a PDF with real text, and with the picture's lines and points as shapes."""
-        return pdf_bytes(self.print_on, self.name, _A4)
+        return pdf_bytes(self._draw, self.name, _A4)
 
 
 def report_of(project: Project, fit: Fit, name: str, watch: Watch) -> Report:

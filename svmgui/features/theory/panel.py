@@ -1,4 +1,4 @@
-"""The Learn tab, which shows one of the TOPICS at a time."""
+"""The Theory tab, which shows one of the TOPICS at a time."""
 
 from PySide6.QtWidgets import QStackedWidget
 
@@ -9,7 +9,7 @@ from svmgui.gui.widgets.panel import MachineChoice, Panel, leave_out
 from svmgui.runtime.language import tr
 
 
-class LearnPanel(Panel):
+class TheoryPanel(Panel):
     """A choice of topic and of machine, above the topic's page, which is built when first shown."""
 
     gives_solution_away = False
@@ -23,7 +23,6 @@ class LearnPanel(Panel):
             Choice(tr("Topic"), titles, self.pick),
             value=lambda: self.workspace.panels.topic,
         )
-        self.topics.setMaxVisibleItems(len(TOPICS))
         self.pages = QStackedWidget()
         self._built: dict[str, Panel] = {}
         self.unmoved = bind(

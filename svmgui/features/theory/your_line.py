@@ -15,7 +15,6 @@ from svmgui.core.model import Model
 from svmgui.core.scaling import Scaling
 from svmgui.document.fit import Fit
 from svmgui.document.look import LARGEST_FACTOR, OwnLine, has_one_line, is_joint, shows_one_machine
-from svmgui.gui.commands import DataCommand
 from svmgui.gui.late import Late
 from svmgui.gui.results import Results
 from svmgui.gui.runner import Runner
@@ -41,7 +40,7 @@ from svmgui.runtime.language import joined, later, plural, tr, tr_in
 from svmgui.runtime.watch import Watch
 
 if TYPE_CHECKING:
-    from svmgui.gui.window import Window
+    pass
 
 _BAR = 7  # pixels high
 _GAP = 7
@@ -54,29 +53,6 @@ _INVITATION = later(
     "your own, and then compare the two."
 )
 _JOINT = later("Under Weston–Watkins no machine has a line of its own. Choose another strategy.")
-
-
-def join(window: "Window") -> None:
-    """Add Your line to the Tools menu."""
-    workspace = window.workspace
-    command = DataCommand(
-        "your-line",
-        tr("Your line"),
-        "Y",
-        lambda: _toggle_line(workspace),
-        checked=lambda: workspace.own_line is not None,
-    )
-    window.commands.add("tools", [command], after="pin-probe")
-
-
-def _toggle_line(workspace: Workspace) -> None:
-    """Start a line or put it away. Where there can be no line yet, the topic's page says why."""
-    if workspace.own_line:
-        workspace.change_look(line=None)
-        return
-    workspace.change_panels(tab="learn", topic="your-line")
-    if has_one_line(workspace.document, workspace.look):
-        start_line(workspace)
 
 
 def start_line(workspace: Workspace) -> None:
@@ -328,7 +304,7 @@ class Bars(Painted):
 
     def fit_page(self) -> None:
         """Make the widget just high enough for the bars."""
-        self.setFixedHeight(round(2 * self._pitch * self.workspace.magnification))
+        self.setFixedHeight(round(2 * self._pitch * self.workspace.magnification) + self.foot)
 
     def compare(self, yours: Bar, best: float | None, least_end: float = 0.0) -> None:
         """Show both bars. None hides the `best`. The width stands for at least `least_end`."""

@@ -33,7 +33,6 @@ from svmgui.gui.widgets.basics import (
     bind,
     bound_note,
     button,
-    capitals,
     column,
     heading,
     holder,
@@ -216,7 +215,7 @@ class TunePanel(Panel):
         self.verdict.setText(self._searching.refusal or state)
         settings = self.workspace.document.settings
         title = grid_title(self.goal.value, weighting_of(settings))
-        self.title.setText(capitals(title))
+        self.title.setText(title)
         self.map.legend = self.curve.legend = None
         if grid is None:
             self.map.show_cells(None)

@@ -1,23 +1,18 @@
 """Getting results out of the window. Each is made from the document as it was when asked for."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Iterator
 from enum import Enum, auto
 from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
-from PySide6.QtCore import QObject, QSize, Qt
+from PySide6.QtCore import QObject, QSize
 from PySide6.QtGui import QImage
 from PySide6.QtWidgets import (
     QApplication,
-    QCheckBox,
-    QHeaderView,
-    QTreeWidget,
-    QTreeWidgetItem,
     QWidget,
 )
 
-from svmgui.core.plane import Plane
 from svmgui.document import exporting
 from svmgui.document.document import Document
 from svmgui.document.fit import Fit, fit_document
@@ -32,10 +27,11 @@ from svmgui.exports.formats import (
     refusal,
 )
 from svmgui.exports.rows import classified, classified_csv, prediction_columns
+from svmgui.gui.files.export_dialog import ExportDialog, Format, Option
 from svmgui.gui.files.picture_dialog import PictureDialog, Subject, remembered_page
 from svmgui.gui.results import Results
-from svmgui.gui.widgets.basics import Line, capitals, column, label, plain_tip
-from svmgui.gui.widgets.dialog import Dialog, choose_file, write_in_background
+from svmgui.gui.widgets.dialog import choose_file, write_in_background
+from svmgui.gui.widgets.offer import FigureOffer
 from svmgui.plot.page import Page
 from svmgui.plot.paper.files import PICTURE_FORMATS, image_at, picture_bytes
 from svmgui.runtime.files import refuse_to_overwrite, write_atomically
@@ -43,8 +39,7 @@ from svmgui.runtime.language import joined, later, tr
 from svmgui.runtime.watch import Watch
 from svmgui.tables.words import listed
 
-_BELOW_THE_LIST = 195  # pixels
-_MOST_NAMED = 200  # columns, in a tip
+_MOST_NAMED = 6  # columns
 
 
 class Kind(Enum):
@@ -56,20 +51,39 @@ class Kind(Enum):
     CLASSIFIED = auto()
 
 
-_GROUPS = {
-    Kind.MODEL: (later("Model"), MODEL_FORMATS),
-    Kind.PICTURE: (later("Picture"), PICTURE_FORMATS),
-    Kind.POINTS: (later("Points"), POINT_FORMATS),
-    Kind.CLASSIFIED: (
-        later("Classified rows"),
-        {".csv": ("CSV", later("Every cell of the rows with no label, and their predictions."))},
+_CSV = ("CSV", later("Every cell of the rows with no label, and their predictions."))
+_MODEL_USAGE = {
+    ".json": later(
+        "Open the file in svmgui to see the model again.\n"
+        "To classify new rows with it, choose File → Classify a table."
     ),
+    PAGE: later(
+        "Double-click the file to open it in a browser.\n"
+        "It works offline, so you can send it to anyone."
+    ),
+    ".py": later(
+        "Put the file beside your own script, and import it.\n"
+        "Its function predict takes a list of rows, and returns their classes."
+    ),
+    ".js": later(
+        "Import the file as a module, in a web page or in Node.\n"
+        "Its function predict takes an array of rows, and returns their classes."
+    ),
+    ".onnx": later(
+        "Load the file with ONNX Runtime.\n"
+        "Its input X takes rows of numbers, and its output label gives their classes."
+    ),
+}
+_USAGE = {
+    Kind.PICTURE: later("You can insert the picture into slides or a document."),
+    Kind.POINTS: later("The file has a line for each point. svmgui can open it again."),
+    Kind.CLASSIFIED: later("Open the file in a spreadsheet. The predictions are its last columns."),
 }
 _ENDINGS = {Kind.POINTS: "-points", Kind.CLASSIFIED: "-classified"}  # of the suggested names
 
 
 class Export(NamedTuple):
-    """One choice in the dialog. `predictions` is for points as CSV, and `page` for a picture."""
+    """A file to write. `predictions` is for points as CSV, and `page` for a picture."""
 
     kind: Kind
     extension: str
@@ -82,107 +96,11 @@ class Export(NamedTuple):
 CLASSIFIED_ROWS = Export(Kind.CLASSIFIED, ".csv", "CSV")
 
 
-class ExportDialog(Dialog):
-    """Lists the formats, says why one cannot hold this document, and calls `chosen` with one."""
-
-    def __init__(
-        self,
-        parent: QWidget,
-        document: Document,
-        plane: Plane | None,
-        chosen: Callable[[Export], object],
-    ) -> None:
-        """`plane` is the model's, and tells which text an export would store."""
-        super().__init__(parent, tr("Export"), tr("Export…"))
-        self._document, self._plane = document, plane
-        self.formats = QTreeWidget(columnCount=2)
-        self.formats.setHeaderHidden(True)
-        self.formats.setRootIsDecorated(False)
-        self.formats.setItemsExpandable(False)
-        self.formats.setObjectName("choices")
-        self.formats.setAccessibleName(tr("Formats"))
-        self.formats.setIndentation(12)
-        self.formats.header().setSectionResizeMode(0, QHeaderView.ResizeMode.ResizeToContents)
-        self.items: dict[Export, QTreeWidgetItem] = {}
-        for kind, (heading, formats) in _GROUPS.items():
-            if kind is Kind.CLASSIFIED and not document.unlabelled:
-                continue
-            group = QTreeWidgetItem(self.formats, [capitals(tr(heading))])
-            group.setFlags(Qt.ItemFlag.ItemIsEnabled)
-            group.setForeground(0, self.palette().placeholderText())
-            for extension, (title, purpose) in formats.items():  # type: ignore[attr-defined]
-                item = QTreeWidgetItem(group, [f"{tr(title)} ({extension})", tr(purpose)])
-                self.items[Export(kind, extension, title)] = item
-        self.formats.expandAll()
-        self.predictions = QCheckBox(tr("Add each point's predicted class and probabilities"))
-        self.points = QCheckBox(tr("Show the training points in the page's picture"))
-        self.points.setChecked(True)
-        self.points.toggled.connect(self._check)
-        self.needs = _needed_columns(document)
-        self.obstacle = label(kind="warning")
-        self.obstacle.setMinimumHeight(2 * self.fontMetrics().lineSpacing() + 2)
-        self.formats.currentItemChanged.connect(self._check)
-        self.formats.itemDoubleClicked.connect(lambda: self.go.click())
-        self.formats.setCurrentItem(next(iter(self.items.values())))
-        self.advice = label(tr("To save a chart or a table, right-click it in the window."), "note")
-        parts = (
-            self.formats,
-            self.needs,
-            self.predictions,
-            self.points,
-            self.obstacle,
-            self.advice,
-        )
-        self.setLayout(column(*parts, self.buttons, margin=12))
-        rows = len(self.items) + self.formats.topLevelItemCount()
-        self.resize(680, rows * self.formats.sizeHintForRow(0) + _BELOW_THE_LIST)
-        self.accepted.connect(lambda: (export := self._export()) and chosen(export))
-
-    def _export(self) -> Export | None:
-        export = next(
-            (key for key, item in self.items.items() if item is self.formats.currentItem()), None
-        )
-        return export and export._replace(
-            predictions=self.predictions.isEnabled() and self.predictions.isChecked(),
-            points=self.points.isChecked(),
-        )
-
-    def _check(self) -> None:
-        export = self._export()
-        document = self._document
-        has_model = bool(document.training or document.model)
-        reason, caution = None, ""
-        if export and export.kind is Kind.POINTS:
-            reason = why_no_points(document)
-        elif export and not has_model:
-            reason = tr("There is no model yet: it needs points of two classes.")
-        elif export and export.kind is Kind.MODEL:
-            classes = document.model.classes if document.model else document.counts.nonzero()[0]
-            reason = refusal(document.settings, len(classes), export.extension)
-            caution = privacy_note(self._plane)
-        is_page = export is not None and export.extension == PAGE
-        if is_page:
-            count = None if document.model else int(document.counts.sum())
-            caution = joined(points_note(count, self.points.isChecked()), caution)
-        self.obstacle.setText(reason or caution)
-        self.points.setVisible(is_page)
-        self.predictions.setVisible(not is_page)
-        is_points = export is not None and (export.kind, export.extension) == (Kind.POINTS, ".csv")
-        self.predictions.setEnabled(has_model and is_points)
-        self.go.setEnabled(export is not None and not reason)
-
-
-def _needed_columns(document: Document) -> Line:
-    """Say which columns an exported model takes. The tip lists more of them."""
+def _needed_columns(document: Document) -> str:
+    """Say which columns an exported model takes."""
     names = document.feature_names
-    words = tr(
-        "A row for the model has these {count:,} columns, in order: {names}",
-        count=len(names),
-        names=listed(names, 4),
-    )
-    line = Line(words, "note")
-    line.setToolTip(plain_tip(listed(names, _MOST_NAMED)))
-    return line
+    text = later("A row for the model has these {count:,} columns, in order: {names}")
+    return tr(text, count=len(names), names=listed(names, _MOST_NAMED))
 
 
 class Exporting(QObject):
@@ -198,23 +116,83 @@ class Exporting(QObject):
         self._workspace = results.workspace
         self._picture_size = picture_size
         self._last_picture: tuple[object, Page] = (None, Page())  # which data it was of
-        self._shows_points = True  # in a page, as last chosen
         self.runner = self._workspace.writing
+        self._points = Option(later("Show the training points in the page's picture"), True)
+        self._predictions = Option(later("Add each point's predicted class and probabilities"))
+        # Each gives formats for the work as it is at the moment. A feature may add its own.
+        self.sources: list[Callable[[], Iterable[Format]]] = [
+            self._models,
+            self._pictures,
+            self._tables,
+            self._code,
+        ]
 
     def choose(self) -> None:
-        """Ask for a format and then for a file, and write it."""
+        """Ask for a format, and start its export."""
+        ExportDialog(self._window, [each for source in self.sources for each in source()]).open()
+
+    def why_no_model(self) -> str:
+        """Return the reason that nothing can be made from a model, or else ""."""
+        document = self._workspace.whole
+        has_model = document.training or document.model
+        return "" if has_model else tr("There is no model yet: it needs points of two classes.")
+
+    def _models(self) -> Iterator[Format]:
         document, duels = self._workspace.whole, self._results.of_all_duels
         plane = duels.model.plane if duels and duels.document is document else document.plane
-        dialog = ExportDialog(self._window, document, plane, self._follow)
-        dialog.points.setChecked(self._shows_points)
-        dialog.open()
+        classes = len(document.model.classes) if document.model else document.class_count
+        count = None if document.model else int(document.counts.sum())
 
-    def _follow(self, export: Export) -> None:
-        self._shows_points = export.points
-        if export.kind is Kind.PICTURE:
-            self._choose_page(export)
-        else:
-            self.choose_path(export)
+        def caution(extension: str) -> str:
+            shown = points_note(count, self._points.is_on) if extension == PAGE else ""
+            return joined(shown, privacy_note(plane))
+
+        for extension, words in MODEL_FORMATS.items():
+            yield self._format("model", Kind.MODEL, extension, words)._replace(
+                obstacle=self.why_no_model() or refusal(document.settings, classes, extension),
+                note=_needed_columns(document),
+                caution=partial(caution, extension),
+                option=self._points if extension == PAGE else None,
+            )
+
+    def _pictures(self) -> Iterator[Format]:
+        for extension, words in PICTURE_FORMATS.items():
+            plot = self._format("picture", Kind.PICTURE, extension, words)
+            yield plot._replace(obstacle=self.why_no_model())
+        purpose = tr("This figure from the panel, as PNG. Its own button has more formats.")
+        for offer in self._window.findChildren(FigureOffer):
+            if offer.is_open:
+                yield Format("picture", offer.name, purpose, offer.save_picture)
+
+    def _tables(self) -> Iterator[Format]:
+        document = self._workspace.whole
+        for extension, words in POINT_FORMATS.items():
+            can_predict = extension == ".csv" and not self.why_no_model()
+            yield self._format("points", Kind.POINTS, extension, words)._replace(
+                obstacle=why_no_points(document), option=self._predictions if can_predict else None
+            )
+        if document.unlabelled:
+            rows = self._format("points", Kind.CLASSIFIED, ".csv", _CSV)
+            yield rows._replace(
+                title=tr("Classified rows") + " (.csv)", obstacle=self.why_no_model()
+            )
+
+    def _code(self) -> Iterator[Format]:
+        if not self._workspace.whole.model:
+            script = tr("Copy a script that trains this model again.")
+            command = tr("Copy a command for the terminal that trains this model again.")
+            yield Format("code", "Python", script, self.copy_python, self.why_no_model())
+            yield Format("code", tr("Command"), command, self.copy_command, self.why_no_model())
+
+    def _format(self, group: str, kind: Kind, extension: str, words: tuple[str, str]) -> Format:
+        title, purpose = words
+
+        def start() -> None:
+            predicts = self._predictions.is_on and not self.why_no_model()
+            export = Export(kind, extension, title, predicts, points=self._points.is_on)
+            (self._choose_page if kind is Kind.PICTURE else self.choose_path)(export)
+
+        return Format(group, f"{tr(title)} ({extension})", tr(purpose), start)
 
     def _choose_page(self, export: Export) -> None:
         """Ask how a picture should look. The last title and limits return only on the same axes."""
@@ -264,6 +242,7 @@ class Exporting(QObject):
             return fit_document(document, watch, before).calibrated(watch)
 
         def write(path: Path, watch: Watch) -> list[str]:
+            usage = tr(_USAGE.get(export.kind) or _MODEL_USAGE.get(export.extension, ""))
             notes: list[str] = []
             content: bytes | str
             if export.kind is Kind.MODEL:
@@ -271,7 +250,7 @@ class Exporting(QObject):
                     refuse_to_overwrite(file, *files_read)
                 warned = privacy_note(document.plane)  # by the dialog, before anything is written
                 notes = exporting.export(fit(watch), path, watch, validation, points=export.points)
-                return [note for note in notes if note != warned]
+                return [note for note in (usage, *notes) if note not in (warned, "")]
             if export.kind is Kind.PICTURE:
                 page = export.page
                 drawing = subject.drawing(page, watch)
@@ -291,7 +270,7 @@ class Exporting(QObject):
             else:
                 raise NotImplementedError(export)
             write_atomically(path, content)
-            return notes
+            return [usage, *notes]
 
         write_in_background(self._window, self._workspace, path, write)
 

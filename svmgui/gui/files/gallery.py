@@ -29,9 +29,9 @@ from svmgui.plot.viewport import box_around
 from svmgui.runtime.language import later, tr, tr_in
 from svmgui.runtime.watch import Watch
 
-_SIZE = QSize(150, 104)
-_CELL = _SIZE + QSize(10, 32)
-_ACROSS = 6  # thumbnails on a shelf
+_SIZE = QSize(126, 84)
+_CELL = _SIZE + QSize(10, 48)
+_ACROSS = 7  # thumbnails on a shelf
 _GAP = 2  # between the duels of one thumbnail
 _TITLES = {
     "blobs": later("Blobs"),
@@ -73,6 +73,7 @@ class Shelf(QListWidget):
         self.setViewMode(QListWidget.ViewMode.IconMode)
         self.setMovement(QListWidget.Movement.Static)
         self.setResizeMode(QListWidget.ResizeMode.Adjust)
+        self.setWordWrap(True)
         self.setIconSize(_SIZE)
         self.setGridSize(_CELL)
         blank = QPixmap(_SIZE)
@@ -96,19 +97,25 @@ class Gallery(Dialog):
         theme: Theme,
         open_sample: Callable[[Sample], object],
         open_lesson: Callable[[Unit], object],
+        new: Callable[[], object],
+        generate: Callable[[], object],
     ) -> None:
-        super().__init__(parent, tr("Lessons and samples"), tr("Open"))
+        super().__init__(parent, tr("Samples and lessons"), tr("Open"))
         units = [
             _of_lesson(unit, open_lesson)
             for place in NAMED_PROJECTS
             for unit in load(place).values()
         ]
         self.lessons = Shelf(tr("Lessons"), units, theme)
-        self.lessons.setFixedHeight(_CELL.height() + 6)
+        self.own = Shelf(tr("Your own"), _own_exhibits(new, generate), theme)
+        self.own.setFixedWidth(2 * _CELL.width() + 8)
+        for shelf in (self.lessons, self.own):
+            shelf.setFixedHeight(_CELL.height() + 6)
+            shelf.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.list = Shelf(
             tr("Samples"), [_of_sample(s, open_sample) for s in samples().values()], theme
         )
-        self._shelves = (self.lessons, self.list)
+        self._shelves = (self.lessons, self.own, self.list)
         exhibits = [exhibit for shelf in self._shelves for exhibit in shelf.exhibits]
         self._picked = exhibits[0]
         self.caption = label()
@@ -121,8 +128,10 @@ class Gallery(Dialog):
         footer.setStretch(0, 1)
         self.setLayout(
             column(
-                heading(tr("Lessons")),
-                self.lessons,
+                row(
+                    column(heading(tr("Lessons")), self.lessons),
+                    column(heading(tr("Your own")), self.own),
+                ),
                 2,
                 heading(tr("Samples")),
                 self.list,
@@ -143,7 +152,7 @@ class Gallery(Dialog):
 
     def _take_room(self, captions: list[str]) -> None:
         """Make room for the longest caption, so that the shelves stand still."""
-        width = _ACROSS * _CELL.width() + 52
+        width = _ACROSS * _CELL.width() + 50
         room = width - self.buttons.sizeHint().width() - 36
         tallest = max(text_height(caption, self.caption.font(), room) for caption in captions)
         self.caption.setMinimumHeight(tallest + 4)
@@ -170,6 +179,10 @@ class Gallery(Dialog):
 def _picture(cover: Screen, theme: Theme, size: QSize, ratio: float, watch: Watch) -> QImage:
     """Draw a thumbnail. Where each duel has a plane, only four of the duels are fitted."""
     document = cover.document
+    if document.training is None:
+        image = QImage(size, QImage.Format.Format_RGB32)
+        image.fill(theme.panel)
+        return image
     if not document.has_duels:
         box = box_around(document.X, document.scaling)
         return thumbnail(fit_document(document, watch), cover.look, box, theme, size, ratio, watch)
@@ -184,6 +197,18 @@ def _picture(cover: Screen, theme: Theme, size: QSize, ratio: float, watch: Watc
             corner = QPoint(across * (tile.width() + _GAP), down * (tile.height() + _GAP))
             painter.drawImage(corner, _picture(duel, theme, tile, ratio, watch))
     return image
+
+
+def _own_exhibits(new: Callable[[], object], make: Callable[[], object]) -> list[Exhibit]:
+    def pattern() -> Screen:
+        return Screen(lettered_document(*generate("checkerboard", 200, 2, 0.0, 0)))
+
+    blank = tr("Start with a blank plot, and draw your own points.")
+    random = tr("Make random points in a pattern of your choice.")
+    return [
+        Exhibit(tr("Blank"), blank, lambda: Screen(Document()), new),
+        Exhibit(tr("Generate…"), random, pattern, make),
+    ]
 
 
 def _of_sample(sample: Sample, open_sample: Callable[[Sample], object]) -> Exhibit:

@@ -70,7 +70,8 @@ class Opening(QObject):
 
     def choose_sample(self) -> None:
         """Show the gallery, and open what is picked there."""
-        Gallery(self._window, self._workspace.theme, self.open_sample, self.open_lesson).open()
+        starts = (self.open_sample, self.open_lesson, self.new, self.generate)
+        Gallery(self._window, self._workspace.theme, *starts).open()
 
     def open_lesson(self, unit: Unit) -> None:
         """Open a bundled lesson at its first step. It has no file, so Save asks for one."""

@@ -6,12 +6,13 @@ from pathlib import Path
 from PySide6.QtCore import QObject
 from PySide6.QtWidgets import QMessageBox, QWidget
 
+from svmgui.document.lesson import KEYED_QUESTIONS
 from svmgui.document.project import EXTENSION, handout_of, project_text
 from svmgui.gui.runner import Runner
 from svmgui.gui.widgets.dialog import ask, choose_file, message, preferences, write_file
 from svmgui.gui.workspace import Workspace
 from svmgui.runtime.files import fingerprint, has_changed, refuse_to_overwrite, write_atomically
-from svmgui.runtime.language import later, tr
+from svmgui.runtime.language import tr
 
 _MOST_RECENT = 8
 
@@ -47,6 +48,11 @@ class Saving(QObject):
     def hand_out(self) -> None:
         """Write the copy that students play. The work and its own file stay as they are."""
         workspace = self._workspace
+        for number, step in enumerate(workspace.lesson.steps, 1):
+            if step.question in KEYED_QUESTIONS and not step.key:
+                reason = tr("Step {number} needs an answer key first.", number=number)
+                message(self._window, tr("Not handed out"), reason).open()
+                return
         project = handout_of(workspace.lesson)
         write_file(
             self._window,
@@ -55,7 +61,10 @@ class Saving(QObject):
             _kinds(),
             f"{Path(workspace.path or workspace.name).stem}-handout{EXTENSION}",
             lambda _: project_text(project),
-            later("Wrote {name}, with no answers, notes or other cells of the rows."),
+            tr(
+                "Send this file to your students. It holds the steps, but none of your answers, "
+                "answer keys or notes."
+            ),
         )
 
     def write(

@@ -10,7 +10,7 @@ from typing import Any
 
 import numpy as np
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QButtonGroup, QGridLayout, QRadioButton, QToolButton, QWidget
+from PySide6.QtWidgets import QGridLayout, QWidget
 
 from svmgui.analysis.nu import Shares, highest_nu, matching_C, matching_nu, shares_of
 from svmgui.core.columns import shown_names
@@ -52,15 +52,22 @@ from svmgui.runtime.language import joined_names, later, tr
 _USUAL_NU = 0.5  # where there is no machine to match
 _WIDEST_TEXT = 180  # pixels, of a tick box's text
 _HARD_TIP = later("The far end is ∞, the hard margin: no point may be inside it.")
+_NU_TIP = later(
+    "ν is another way to set the same thing as C. It limits the share of points that may lie "
+    "inside the margin or on the wrong side."
+)
 _AGAIN_TIP = later(
     "The axes stay put while you edit. This makes them afresh from the training points."
 )
 _WEIGHTS_OF_KIND: dict[str, object] = {"equal": None, "balanced": "balanced", "own": {}}
 
 
-def slider_for(workspace: Workspace, name: str) -> NumberInput:
-    """A slider that changes the setting of this name, and follows it."""
-    info = SETTINGS[name].slider
+def slider_for(workspace: Workspace, name: str, *, in_words: bool = False) -> NumberInput:
+    """A slider that changes the setting of this name, and follows it.
+
+    It has the setting's symbol beside it or, `in_words`, a title above and words for its ends.
+    """
+    info, shown = SETTINGS[name].slider, SHOWN_SETTINGS[name]
     assert info is not None
 
     def change(value: float | str, gesture: object) -> None:
@@ -69,10 +76,12 @@ def slider_for(workspace: Workspace, name: str) -> NumberInput:
     def why_not_hard() -> str | None:
         return conflict_in(workspace.whole, C=math.inf)
 
-    slider = NumberInput(info.symbol, name, tr(info.tip), change, info.span, info.step)
+    title, tip = tr(shown.title) or name, tr(info.tip)
+    caption, ends = (title, tuple(map(tr, shown.ends))) if in_words else (info.symbol, None)
+    slider = NumberInput(caption, title, tip, change, info.span, info.step, ends)
     if name == "C":
         slider.allows_infinity = lambda: not why_not_hard()
-        bind(workspace, slider, tip=lambda: f"{tr(info.tip)}\n{why_not_hard() or tr(_HARD_TIP)}")
+        bind(workspace, slider, tip=lambda: plain_tip(tip, why_not_hard() or tr(_HARD_TIP)))
     return bind(workspace, slider, value=lambda: getattr(workspace.whole.settings, name))
 
 
@@ -121,74 +130,42 @@ class Controls(QWidget):
         super().__init__()
         self._workspace = workspace = results.workspace
         self.kernel = choice_for(workspace, "kernel")
-        self.formula = bind(workspace, FormulaField(results), visible=self._is_kernel_typed)
-        self.switch = CostSwitch(results)
+        self.formula = bind(workspace, FormulaField(results), visible=lambda: _is_typed(workspace))
         self.bounds = NuBounds(results)
         self.inputs = {
-            name: slider_for(workspace, name)
+            name: slider_for(workspace, name, in_words=True)
             for name, shown in SHOWN_SETTINGS.items()
             if SETTINGS[name].slider and not shown.under_more
         }
         for name, slider in self.inputs.items():
             _show_while_it_applies(workspace, name, slider)
-            slider.title.setFixedWidth(self.switch.sizeHint().width())
-            slider.title.setIndent(6)
-        costs = [self.inputs["C"], self.inputs["nu"]]
-        for cost in costs:
-            cost.title.hide()  # the switch names it
-        self.strategies = {name: self._radio_for(name) for name in STRATEGIES}
-        note = bound_note(workspace, lambda: self._note_on(workspace.whole.settings.strategy))
-        title = heading(tr("Multiclass strategy"))
-        multiclass = holder(column(6, title, *self.strategies.values(), note, spacing=4))
+        self.strategy = choice_for(workspace, "strategy")
+        title = heading(tr("Deciding among classes"))
+        multiclass = holder(column(10, title, self.strategy, bound_note(workspace, self._note)))
         _show_while_it_applies(workspace, "strategy", multiclass)
-        self.setLayout(
-            column(
-                heading(tr("Kernel")),
-                self.kernel,
-                bound_note(workspace, self._equation),
-                self.formula,
-                *(slider for slider in self.inputs.values() if slider not in costs),
-                row(self.switch, *costs),
-                self.bounds,
-                multiclass,
-                spacing=4,
-            )
-        )
+        kernel = row(label(tr("Kernel"), wrap=False), self.kernel)
+        kernel.setStretchFactor(self.kernel, 1)
+        shape = (heading(tr("Shape of the boundary")), kernel, self.formula)
+        self.setLayout(column(*shape, *self.inputs.values(), self.bounds, multiclass))
 
-    def _is_kernel_typed(self) -> bool:
-        return "formula" in self._workspace.whole.settings.kernel_parameters
+    def _note(self) -> str:
+        document = self._workspace.whole
+        classes = max(document.class_count, 2)
+        note = STRATEGIES[document.settings.strategy].note
+        return tr(note, classes=classes, pairs=classes * (classes - 1) // 2)
 
-    def _equation(self) -> str:
-        return "" if self._is_kernel_typed() else kernel_equation(self._workspace.whole.settings)
 
-    def _radio_for(self, strategy: str) -> QRadioButton:
-        workspace = self._workspace
-
-        def why_not() -> str | None:
-            return conflict_in(workspace.whole, strategy=strategy)
-
-        radio = QRadioButton(tr(STRATEGIES[strategy].title))
-        radio.clicked.connect(lambda: workspace.change_settings(strategy=strategy))
-        return bind(
-            workspace,
-            radio,
-            checked=lambda: workspace.whole.settings.strategy == strategy,
-            visible=lambda: STRATEGIES[strategy].is_pairwise or not workspace.whole.has_duels,
-            enabled=lambda: not why_not(),
-            tip=lambda: why_not() or self._note_on(strategy),
-        )
-
-    def _note_on(self, strategy: str) -> str:
-        classes = max(int((self._workspace.whole.counts > 0).sum()), 2)
-        return tr(STRATEGIES[strategy].note, classes=classes, pairs=classes * (classes - 1) // 2)
+def _is_typed(workspace: Workspace) -> bool:
+    return "formula" in workspace.whole.settings.kernel_parameters
 
 
 class MoreControls(QWidget):
     """The controls that the sidebar folds away. `inputs` has each by its setting's name."""
 
-    def __init__(self, workspace: Workspace) -> None:
+    def __init__(self, results: Results) -> None:
         super().__init__()
-        self._workspace = workspace
+        self._results = results
+        self._workspace = workspace = results.workspace
         self.inputs: dict[str, QWidget] = {}
         lists = QGridLayout()
         lists.setHorizontalSpacing(6)
@@ -208,7 +185,8 @@ class MoreControls(QWidget):
                 self.inputs[name] = make(workspace, name)
                 others.addWidget(self.inputs[name])
             _show_while_it_applies(workspace, name, self.inputs[name])
-        name, tip = tr("Weight of the picked class"), tr("The weight of the picked class.")
+        name = tr("Weight of the current class")
+        tip = tr("A mistake on a point of this class costs this many times C.")
         self.weight = NumberInput("×", name, tip, self._weigh_class, (0.01, 100))
         bind(workspace, self.weight, value=lambda: self._own_weights().get(self._class_name(), 1.0))
         whose = bound_note(workspace, lambda: tr("Weight of class {name}", name=self._class_name()))
@@ -217,7 +195,35 @@ class MoreControls(QWidget):
         self.logs = LogBoxes(workspace)  # with a plane, the same boxes are under Axes
         bind(workspace, self.logs, visible=lambda: not workspace.whole.plane)
         reason = bound_note(workspace, self._why_no_loss)
-        self.setLayout(column(lists, own, others, self.logs, reason, spacing=4))
+        self.nu = bind(
+            workspace,
+            tick_box(tr("Use ν in place of C"), self._use_nu),
+            checked=lambda: workspace.whole.settings.nu is not None,
+            enabled=lambda: not conflict_in(workspace.whole, nu=_USUAL_NU),
+            tip=lambda: plain_tip(conflict_in(workspace.whole, nu=_USUAL_NU) or tr(_NU_TIP)),
+        )
+        equation = bound_note(workspace, self._equation)
+        self.setLayout(column(lists, own, others, self.logs, self.nu, reason, equation))
+
+    def _equation(self) -> str:
+        if _is_typed(self._workspace):
+            return ""
+        equation = kernel_equation(self._workspace.whole.settings)
+        return tr("The kernel is {equation}", equation=equation)
+
+    def _use_nu(self, is_wanted: bool) -> None:
+        """Switch between C and ν, and keep about the same model."""
+        workspace, fit = self._workspace, self._results.current
+        if not is_wanted:
+            matching = {"C": matching_C(fit.model, fit.data)} if fit and fit.data else {}
+            workspace.change_settings(nu=None, **matching)
+            return
+        nu = _USUAL_NU
+        if fit and fit.data:
+            nu = matching_nu(fit.model, fit.data)
+        elif training := workspace.whole.training:
+            nu = min(nu, highest_nu(training.data, training.settings))
+        _change_objective(workspace, nu=nu)
 
     def _class_name(self) -> str:
         return self._workspace.whole.classes[self._workspace.current_class].name
@@ -233,59 +239,6 @@ class MoreControls(QWidget):
     def _why_no_loss(self) -> str:
         reasons = (conflict_in(self._workspace.whole, loss=loss) for loss in LOSSES)
         return next(filter(None, reasons), "")
-
-
-class CostSwitch(QWidget):
-    """Two buttons that choose between C and ν. Switching keeps about the same machine."""
-
-    def __init__(self, results: Results) -> None:
-        super().__init__()
-        self._results = results
-        self._workspace = workspace = results.workspace
-        self._group = QButtonGroup(self)
-        self.C = self._button("C", self._use_C)
-        self.nu = self._button("ν", self._use_nu)
-        self.C.setToolTip(tr("Set the cost of a point inside the margin."))
-        tip = tr("In C's place, set the share of points that may be errors.")
-        bind(workspace, self.C, checked=lambda: workspace.whole.settings.nu is None)
-        bind(
-            workspace,
-            self.nu,
-            checked=lambda: workspace.whole.settings.nu is not None,
-            enabled=lambda: not conflict_in(workspace.whole, nu=_USUAL_NU),
-            tip=lambda: conflict_in(workspace.whole, nu=_USUAL_NU) or tip,
-        )
-        self.setLayout(row(self.C, self.nu, spacing=0))
-
-    def _button(self, symbol: str, use: Callable[[], None]) -> QToolButton:
-        switch = QToolButton()
-        switch.setText(symbol)
-        switch.setCheckable(True)
-        switch.setObjectName("switch")
-        switch.setAccessibleName(tr("Use {symbol}", symbol=symbol))
-        switch.setFixedSize(20, 22)
-        switch.clicked.connect(use)
-        self._group.addButton(switch)
-        return switch
-
-    def _use_C(self) -> None:
-        fit = self._results.current
-        if self._workspace.whole.settings.nu is None:
-            return
-        matching = {"C": matching_C(fit.model, fit.data)} if fit and fit.data else {}
-        self._workspace.change_settings(nu=None, **matching)
-
-    def _use_nu(self) -> None:
-        document = self._workspace.whole
-        fit = self._results.current
-        if document.settings.nu is not None:
-            return
-        nu = _USUAL_NU
-        if fit and fit.data:
-            nu = matching_nu(fit.model, fit.data)
-        elif training := document.training:
-            nu = min(nu, highest_nu(training.data, training.settings))
-        _change_objective(self._workspace, nu=nu)
 
 
 class NuBounds(Panel):

@@ -130,12 +130,13 @@ class Banner(QWidget):
         if hint and results.fit and not (is_explained or workspace.is_solution_hidden):
             return _Notice(hint.text, True, hint.remedy.title, lambda: self._apply(hint.remedy))
         if results.fit and (note := results.fit.document.threshold_note()):
-            undo = tr("Put it back") if workspace.editable and not workspace.step else ""
+            undo = tr("Put the threshold back") if workspace.editable and not workspace.step else ""
             return _Notice(note, False, undo, lambda: workspace.change_settings(min_recall=None))
         return _Notice(workspace.caption)
 
     def _refresh(self) -> None:
         text, warning, remedy, self._act = self._notice()
+        self.setVisible(not (self._workspace.is_welcoming and text == self._workspace.caption))
         kind = "warning" if warning else "note"
         if (text, remedy, kind) == (self.text.text(), self.remedy.text(), self.text.objectName()):
             return

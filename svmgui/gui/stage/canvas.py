@@ -7,7 +7,16 @@ from typing import NamedTuple
 
 import numpy as np
 from PySide6.QtCore import QEvent, QPointF, QRect, QRectF, Qt, QTimer
-from PySide6.QtGui import QColor, QHelpEvent, QKeyEvent, QMouseEvent, QPainter, QPen
+from PySide6.QtGui import (
+    QColor,
+    QFocusEvent,
+    QHelpEvent,
+    QKeyEvent,
+    QMouseEvent,
+    QPainter,
+    QPen,
+    QResizeEvent,
+)
 from PySide6.QtWidgets import QToolTip
 
 from svmgui.analysis.cells import cell_words
@@ -18,10 +27,12 @@ from svmgui.document.look import Look
 from svmgui.document.rows import feature_columns
 from svmgui.gui.results import Results
 from svmgui.gui.runner import Runner
-from svmgui.gui.stage.tools import Tools, held_at, nudge
+from svmgui.gui.stage.tools import ARROWS, Tools, held_at, nudge
+from svmgui.gui.stage.welcome import draw_call_outs
 from svmgui.gui.widgets.plot import GRAB_DISTANCE, Gesture, Plot
 from svmgui.plot.backdrop import Backdrop
 from svmgui.plot.figure import Figure
+from svmgui.plot.key import rows_needed
 from svmgui.plot.markers import FULL_RADIUS, polygon, ring, stamp
 from svmgui.plot.regions.render import duel_outline
 from svmgui.plot.viewport import Viewport
@@ -29,6 +40,8 @@ from svmgui.runtime.arrays import Floats
 from svmgui.runtime.language import tr
 from svmgui.tables.rows import Cells
 
+_STRIDE = 10  # pixels that an arrow key moves the cross
+_LONG_STRIDE = 50  # with Shift
 _MOST_CELLS = 10  # in a tip
 _LONGEST_TEXT = 40  # characters of a cell in a tip
 _PATIENCE_MS = 15  # for an edit's picture, before the edit is shown over the last one
@@ -53,11 +66,12 @@ class Canvas(Plot):
         self._results = results
         self.lit: list[Floats] = []  # the line of the duel under the pointer in the Explain tab
         self._pointer: QPointF | None = None
+        self.is_keyed = False  # whether it was the keyboard, and not the mouse, that came last
         self._had_line = False
         self._lighting = Runner(self)
         self._impatience = QTimer(self, singleShot=True)
         self._impatience.timeout.connect(self.update)
-        self.setAccessibleName(tr("Canvas"))
+        self.setAccessibleName(tr("Plot"))
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         self._choose_cursor()
         self.setMinimumSize(320, 220)
@@ -74,6 +88,8 @@ class Canvas(Plot):
         self.workspace.duel_lit.connect(self._light)
         self.workspace.changed.connect(self.update)
         self.workspace.lit_changed.connect(self.update)
+        self.workspace.staged.connect(self._shrink_key)
+        self.repainted.connect(self._grow_key)
 
     @property
     def tool(self) -> str:
@@ -104,10 +120,13 @@ class Canvas(Plot):
 
     def begin(self, event: QMouseEvent, place: QPointF) -> Gesture:
         """Return the gesture of the tool in hand."""
-        return self.tools.begin(event, place)
+        is_right = event.button() == Qt.MouseButton.RightButton
+        extends = bool(event.modifiers() & Qt.KeyboardModifier.ShiftModifier)
+        is_double = event.type() == QEvent.Type.MouseButtonDblClick
+        return self.tools.begin(place, right=is_right, extend=extends, is_double=is_double)
 
-    def draw_overlay(self, painter: QPainter, figure: Figure) -> None:
-        """Draw the grid, what is lit, the tool's reach, and advice on a blank canvas."""
+    def draw_overlay(self, painter: QPainter, figure: Figure, taken: list[QRectF]) -> None:
+        """Draw the grid, what is lit, the tool's reach, and any advice or call-outs."""
         theme = figure.theme
         document = figure.document
         viewport = figure.viewport
@@ -124,6 +143,8 @@ class Canvas(Plot):
             painter.setPen(QPen(QColor(theme.muted), 1))
             painter.setBrush(Qt.BrushStyle.NoBrush)
             painter.drawEllipse(self._pointer, reach, reach)
+        if self.workspace.is_welcoming:
+            draw_call_outs(painter, figure, taken)
         if document.training is None and document.model is None:
             text = _advice(document, self.workspace.current_class)
             area = QRectF(12, 24, viewport.width - 24, viewport.height - 48)
@@ -156,18 +177,70 @@ class Canvas(Plot):
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
         super().mouseMoveEvent(event)
         self._pointer = self._place(event)
+        self._note_keys(False)
         if self.tools.reach:
             self.update()
         if not self.gesture:
             self._choose_cursor()
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
-        if not nudge(self, event):
+        """The arrow keys move the user's line or else the cross, and Enter clicks at the cross."""
+        place = self.place_of(self.workspace.cross)
+        has_shift = bool(event.modifiers() & Qt.KeyboardModifier.ShiftModifier)
+        if nudge(self, event):
+            return
+        if event.key() in ARROWS:
+            self._move_cross(place + ARROWS[event.key()] * (_LONG_STRIDE if has_shift else _STRIDE))
+        elif event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter) and self._inside(place):
+            self._note_keys(True)
+            self.tools.begin(place, extend=has_shift, is_double=True).finish()
+        else:
             super().keyPressEvent(event)
+
+    def focusInEvent(self, event: QFocusEvent) -> None:
+        super().focusInEvent(event)
+        if event.reason() in (Qt.FocusReason.TabFocusReason, Qt.FocusReason.BacktabFocusReason):
+            self._note_keys(True)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        if event.size().width() != event.oldSize().width():
+            self.key_rows = 1
+        super().resizeEvent(event)
 
     def leaveEvent(self, event: QEvent) -> None:
         self._pointer = None
         self._renew_anchor()
+
+    def _move_cross(self, place: QPointF) -> None:
+        plot = self.figure().plot
+        x, y = np.clip(place.toTuple(), 1, (plot.width() - 1, plot.height() - 1)).tolist()
+        self._note_keys(True)
+        self.workspace.move_probe(self.point_at(QPointF(x, y)), pinned=self.workspace.pinned)
+        self.voice.speak()
+
+    def _note_keys(self, is_keyed: bool) -> None:
+        if is_keyed != self.is_keyed:
+            self.is_keyed = is_keyed
+            self.workspace.announce(soon=True)
+
+    def _shows_probe(self) -> bool:
+        """The cross is in sight while a panel speaks of it, unless the pointer marks the place."""
+        workspace, panels = self.workspace, self.workspace.panels
+        has_panel = not workspace.is_asking and (panels.shown or not workspace.presenting)
+        is_explained = has_panel and panels.tab == "explain" and self.fit is not None
+        return workspace.pinned or self.is_keyed or (is_explained and not self.underMouse())
+
+    def _shrink_key(self) -> None:
+        self.key_rows = 1
+        self.refresh()
+
+    def _grow_key(self) -> None:
+        """Give the key the rows that it needs. Taking some back would make the plot jump."""
+        figure = self.figure()
+        needed = rows_needed(figure.mark_entries(), figure.plot.width())
+        if needed > self.key_rows:
+            self.key_rows = needed
+            self.refresh()
 
     def _circumstances(self) -> object:
         """Return what only the user's own wish for another view would change."""

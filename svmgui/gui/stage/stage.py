@@ -5,14 +5,14 @@ from typing import Any
 from PySide6.QtCore import QSize, Qt
 from PySide6.QtWidgets import QWidget
 
-from svmgui.core.model import Model
-from svmgui.core.scaling import Scaling
 from svmgui.features import TRIANGLE, VIEWS, load
 from svmgui.gui.results import Results
 from svmgui.gui.stage.banner import Banner
 from svmgui.gui.stage.canvas import Canvas
 from svmgui.gui.stage.strip import Strip
-from svmgui.gui.widgets.basics import bind, capitals, column, holder, label
+from svmgui.gui.stage.switches import Switches
+from svmgui.gui.widgets.access import follow_in_tab_order
+from svmgui.gui.widgets.basics import bind, column, holder, label
 from svmgui.gui.widgets.panel import leave_out
 from svmgui.plot.key import ROW
 from svmgui.runtime.language import tr
@@ -31,14 +31,16 @@ class Stage(QWidget):
         self.canvas = Canvas(results)
         self.strip = Strip(results)
         self._views: dict[str, Any] = {}  # by place; each is made when it is first shown
-        title = bind(workspace, label(kind="heading"), text=self._name_strip)
-        below = column(title, self.strip, spacing=3)
-        below.setContentsMargins(12, 0, 10, 0)
-        machines = bind(workspace, holder(below), visible=self._has_strip)
-        self._layout = column(self.banner, self.canvas, machines, spacing=0)
+        self.switches = Switches(workspace)
+        title = bind(workspace, label(kind="note"), text=self._name_strip)
+        machines = bind(workspace, holder(column(title, self.strip)), visible=self._has_strip)
+        below = column(self.switches, machines)
+        below.setContentsMargins(12, 0, 10, 6)
+        foot = bind(workspace, holder(below), visible=lambda: not workspace.shows_triangle)
+        self._layout = column(self.banner, self.canvas, foot, spacing=0)
         self._layout.setStretchFactor(self.canvas, 1)
         self.setLayout(self._layout)
-        leave_out(workspace, self.banner, machines)
+        leave_out(workspace, self.banner, foot)
         workspace.edited.connect(self._show_view)
         workspace.look_changed.connect(self._show_view)
         workspace.presentation_changed.connect(self._show_view)
@@ -48,11 +50,15 @@ class Stage(QWidget):
         """The widget that is in the canvas's place, or None."""
         return self._views.get(self._place)
 
+    def put_above(self, part: QWidget) -> None:
+        """Put a part above all the others."""
+        self._layout.insertWidget(0, part)
+
     def picture_size(self) -> QSize:
         """Return the size, in points, of an exported picture that looks like the screen."""
         if self.view:
             return self.view.size().expandedTo(QSize(900, 600))
-        return self.canvas.size() / self.canvas.magnification + QSize(0, ROW)
+        return self.canvas.size() / self.canvas.magnification + QSize(0, 2 * ROW)
 
     @property
     def _place(self) -> str:
@@ -65,7 +71,8 @@ class Stage(QWidget):
         workspace, place = self._workspace, self._place
         if place and place not in self._views:
             self._views[place] = load(place)(self._results)
-            self._layout.addWidget(self.view, 1)
+            self._layout.insertWidget(self._layout.indexOf(self.canvas), self.view, 1)
+            follow_in_tab_order(self.canvas, self.view)
         self.canvas.magnification = workspace.magnification
         # Here the sidebar does not say which classes are on the canvas.
         self.canvas.dress = "legend" if workspace.presenting or workspace.look.duel else "key"
@@ -83,23 +90,10 @@ class Stage(QWidget):
 
     def _name_strip(self) -> str:
         fit = self._results.fit
-        is_picked = self._workspace.look.machine is not None
-        return capitals(_strip_title(fit.model, is_picked)) if fit else ""
-
-
-def _strip_title(model: Model, is_picked: bool) -> str:
-    has_margins = model.has_support_vectors and not model.strategy.is_joint
-    is_scaled = model.scaling != Scaling()
-    if has_margins and is_scaled:
-        title = tr("Machines and their scaled margin widths")
-    elif has_margins:
-        title = tr("Machines and their margin widths")
-    elif is_scaled:
-        title = tr("Machines and their scaled 2/‖w‖")
-    else:
-        title = tr("Machines and their 2/‖w‖")
-    if order := model.strategy.order_note:
-        title = tr("{title}, {order}", title=title, order=tr(order))
-    if is_picked:
-        return tr("{title} (click again for all)", title=title)
-    return tr("{title} (click one)", title=title)
+        if fit is None:
+            return ""
+        if self._workspace.look.machine is not None:
+            return tr("One classifier is shown alone. Click it again to see them all.")
+        if fit.model.pairwise:
+            return tr("Each pair of classes has a classifier. Click one to see it.")
+        return tr("Each class has a classifier. Click one to see it.")

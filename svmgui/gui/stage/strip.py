@@ -3,8 +3,9 @@
 import math
 from collections.abc import Iterator
 
-from PySide6.QtCore import QEvent, QPointF, QRect, QRectF, Qt
+from PySide6.QtCore import QEvent, QPointF, QRect, QRectF, QSize, Qt
 from PySide6.QtGui import (
+    QAccessible,
     QColor,
     QFontMetricsF,
     QHelpEvent,
@@ -25,28 +26,29 @@ from svmgui.document.fit import Fit
 from svmgui.document.look import Look
 from svmgui.gui.results import Results
 from svmgui.gui.runner import Runner, pause
+from svmgui.gui.widgets.access import Voice
 from svmgui.gui.widgets.basics import plain_tip
 from svmgui.plot.markers import marker
 from svmgui.plot.paper.pictures import thumbnail
 from svmgui.plot.text import short_name, small_font
-from svmgui.runtime.language import tr, tr_in
+from svmgui.runtime.language import tr
 from svmgui.runtime.watch import Watch
 
-_WIDTH = 104  # of a thumbnail
-_HEIGHT = 72
+_THUMBNAIL = QSize(104, 66)
+_USUAL_WINDOW = 900  # pixels high. In a higher one, the thumbnails are larger
 _GAP = 7
 _LABEL = 20  # the height of the names below it
-_PITCH = _WIDTH + _GAP
 _LINE = 14
 _MARKER = 12  # the room before a name
-_NUMBER = 30  # the room for a usual margin width
 
 
 class Strip(QAbstractScrollArea):
-    """A thumbnail of each machine, with its classes and margin width. A click picks one."""
+    """A thumbnail of each machine, with the names of its classes. A click picks one."""
 
     def __init__(self, results: Results) -> None:
         super().__init__()
+        self._voice = Voice(self, QAccessible.Role.List, self._spoken)
+        self._size = _THUMBNAIL
         self._results = results
         self._workspace = results.workspace
         self._fit: Fit | None = None
@@ -56,11 +58,10 @@ class Strip(QAbstractScrollArea):
         self._painting = Runner(self)
         self._pause = pause(self, 80, self._paint_thumbnails)
         self.setObjectName("strip")
-        self.setAccessibleName(tr("Machines"))
+        self.setAccessibleName(tr("Classifiers"))
         self.setFrameShape(QFrame.Shape.NoFrame)
         self.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
-        self.setFixedHeight(_HEIGHT + _LABEL + 13)
-        self.horizontalScrollBar().setSingleStep(_PITCH // 2)
+        self.horizontalScrollBar().setSingleStep(_THUMBNAIL.width() // 2)
         self.horizontalScrollBar().valueChanged.connect(lambda: self._pause.start())
         self.viewport().setCursor(Qt.CursorShape.PointingHandCursor)
         results.changed.connect(self._follow_fit)
@@ -76,14 +77,14 @@ class Strip(QAbstractScrollArea):
 
     def cell(self, place: int) -> QRect:
         """Return the area of the thumbnail at this place. A second line of names shortens it."""
-        left = 2 + place * _PITCH - self.horizontalScrollBar().value()
-        return QRect(left, 2, _WIDTH, _HEIGHT - _LINE if self._stacked else _HEIGHT)
+        left = 2 + place * self._pitch - self.horizontalScrollBar().value()
+        return QRect(left, 2, self._size.width(), self._size.height() - _LINE * self._stacked)
 
     def names(self, m: int) -> list[str]:
         """Return the names of machine m's classes, cut to fit under its thumbnail."""
         assert self._fit is not None
         names = tuple(info.name for info in self._fit.infos)
-        room = _WIDTH - _MARKER - _NUMBER
+        room = self._size.width() - _MARKER
         sides = self._fit.model.machines.sides[m]
         return [short_name(names[k], names, small_font(), room) for k in sides if k != REST]
 
@@ -92,7 +93,6 @@ class Strip(QAbstractScrollArea):
             return
         theme = self._workspace.theme
         machines = self.machines
-        margins = fit.model.machines.margins()
         hidden = self._workspace.is_solution_hidden
         with QPainter(self.viewport()) as painter:
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
@@ -108,12 +108,12 @@ class Strip(QAbstractScrollArea):
                     painter.setPen(QPen(QColor(theme.accent), 2.5))
                     painter.setBrush(Qt.BrushStyle.NoBrush)
                     painter.drawRoundedRect(QRectF(cell), 2, 2)
-                self._draw_label(painter, fit, m, cell, "?" if hidden else _width_text(margins[m]))
+                self._draw_label(painter, fit, m, cell)
 
     def viewportEvent(self, event: QEvent) -> bool:
         if isinstance(event, QHelpEvent) and self._fit:
             m = self._machine_at(event.x())
-            tip = "" if m is None else plain_tip(self._fit.machine_names()[m])
+            tip = "" if m is None else plain_tip(self._describe(self._fit, m))
             QToolTip.showText(event.globalPos(), tip, self)
             return True
         return super().viewportEvent(event)
@@ -135,6 +135,11 @@ class Strip(QAbstractScrollArea):
         bar.setValue(bar.value() - max(shift.x(), shift.y(), key=abs))
 
     def resizeEvent(self, event: QResizeEvent) -> None:
+        size = _THUMBNAIL * max(self.window().height() / _USUAL_WINDOW, 1)
+        self.setFixedHeight(size.height() + _LABEL + 13)
+        if size != self._size:
+            self._size = size
+            self._outdate()
         self._fit_scroll_bar()
         self._pause.start()
 
@@ -147,19 +152,33 @@ class Strip(QAbstractScrollArea):
         picked = self._workspace.look.machine
         place = stops.index(picked) if picked in stops else 0
         self._workspace.change_look(machine=stops[(place + direction) % len(stops)])
+        self._voice.speak()
+
+    @property
+    def _pitch(self) -> int:
+        return self._size.width() + _GAP
+
+    def _spoken(self) -> str:
+        fit, m = self._fit, self._workspace.look.machine
+        return self._describe(fit, m or 0) if fit and m in self.machines else tr("All classifiers")
+
+    def _describe(self, fit: Fit, m: int) -> str:
+        name, width = fit.machine_names()[m], fit.model.machines.margins()[m]
+        has_margin = fit.model.has_support_vectors and not fit.model.strategy.is_joint
+        if self._workspace.is_solution_hidden or not (has_margin and math.isfinite(width)):
+            return name
+        return tr("{name}: its margin is {width:.3g} wide.", name=name, width=width)
 
     def _machine_at(self, x: float) -> int | None:
-        place = int(x + self.horizontalScrollBar().value()) // _PITCH
+        place = int(x + self.horizontalScrollBar().value()) // self._pitch
         return self.machines[place] if 0 <= place < len(self.machines) else None
 
-    def _draw_label(self, painter: QPainter, fit: Fit, m: int, cell: QRect, width: str) -> None:
+    def _draw_label(self, painter: QPainter, fit: Fit, m: int, cell: QRect) -> None:
         theme = self._workspace.theme
         measure = QFontMetricsF(small_font()).horizontalAdvance
         infos = fit.infos
         sides = fit.model.machines.sides[m]
         x, y = float(cell.left()), cell.bottom() + 15
-        painter.setPen(QColor(theme.muted))
-        painter.drawText(QPointF(cell.right() - measure(width), y), width)
         for k, name in zip(sides, self.names(m), strict=False):
             marker(infos[k], 4.2, theme).draw(painter, x + 5, y - 4)
             painter.setPen(QColor(theme.ink))
@@ -170,13 +189,15 @@ class Strip(QAbstractScrollArea):
                 x += _MARKER + measure(name) + 4
 
     def _in_sight(self) -> range:
-        first = self.horizontalScrollBar().value() // _PITCH
-        return range(first, min(first + self.viewport().width() // _PITCH + 2, len(self.machines)))
+        first = self.horizontalScrollBar().value() // self._pitch
+        return range(
+            first, min(first + self.viewport().width() // self._pitch + 2, len(self.machines))
+        )
 
     def _fit_scroll_bar(self) -> None:
         bar = self.horizontalScrollBar()
         width = self.viewport().width()
-        bar.setRange(0, max(len(self.machines) * _PITCH - _GAP + 4 - width, 0))
+        bar.setRange(0, max(len(self.machines) * self._pitch - _GAP + 4 - width, 0))
         bar.setPageStep(width)
 
     def _follow_fit(self) -> None:
@@ -233,18 +254,4 @@ class Strip(QAbstractScrollArea):
 def _needs_two_lines(fit: Fit) -> bool:
     measure = QFontMetricsF(small_font()).horizontalAdvance
     longest_pair = sorted(measure(info.name) for info in fit.infos)[-2:]
-    return fit.model.pairwise and sum(longest_pair) + 2 * _MARKER + 4 + _NUMBER > _WIDTH
-
-
-def _width_text(margin: float) -> str:
-    if not math.isfinite(margin):
-        return "∞" if margin > 0 else tr_in("margin width", "n/a")
-    if 0.095 <= margin < 9.995:
-        return f"{margin:.2f}"
-    if 0.0095 <= margin < 0.095:
-        return f"{margin:.3f}".removeprefix("0")
-    return (
-        f"{margin:.0f}"
-        if 1 < margin < 9999
-        else f"{margin:.0e}".replace("-0", "-").replace("+0", "")
-    )
+    return fit.model.pairwise and sum(longest_pair) + 2 * _MARKER + 4 > _THUMBNAIL.width()

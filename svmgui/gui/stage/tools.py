@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from functools import partial
 
 import numpy as np
-from PySide6.QtCore import QEvent, QLineF, QPointF, QRectF, Qt
-from PySide6.QtGui import QColor, QKeyEvent, QMouseEvent, QPainter, QPen, QPolygonF, QTransform
+from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
+from PySide6.QtGui import QColor, QKeyEvent, QPainter, QPen, QPolygonF, QTransform
 
 from svmgui.document.document import MIXED_AXES
 from svmgui.document.history import Origin
@@ -28,7 +28,7 @@ _SHORTEST = 24  # pixels between the handles of the user's line
 _ON_THE_LINE = 5  # pixels
 _STEP = 2  # pixels for a key
 _TURN = 1  # degrees for a key
-_ARROWS: dict[int, QPointF] = {
+ARROWS: dict[int, QPointF] = {
     Qt.Key.Key_Left: QPointF(-1, 0),
     Qt.Key.Key_Right: QPointF(1, 0),
     Qt.Key.Key_Up: QPointF(0, -1),
@@ -116,11 +116,15 @@ class Tools:
         elif self._chosen.tool == "select":
             self.use_tool("point")
 
-    def begin(self, event: QMouseEvent, place: QPointF) -> Gesture:
-        """Return the gesture that a press starts. The right button uses the previous class."""
+    def begin(
+        self, place: QPointF, *, right: bool = False, extend: bool, is_double: bool
+    ) -> Gesture:
+        """Return the gesture that a press starts. The `right` button uses the previous class.
+
+        With `extend`, the gesture adds to the selection.
+        """
         plot = self._plot
         workspace = self._workspace
-        right = event.button() == Qt.MouseButton.RightButton
         if workspace.is_picking:
             return _ClickOrPan(plot, place, self._light_nearest)
         if not right:
@@ -139,14 +143,13 @@ class Tools:
         nearest = distances.argmin(axis=0, keepdims=True) if len(distances) else NO_ROWS
         grabbed = nearest[distances[nearest] < GRAB_DISTANCE]
         if tool == "select":
-            extend = event.modifiers() & Qt.KeyboardModifier.ShiftModifier
             # Only what is selected already can be moved, so that no stray drag changes a row.
             if extend or not np.isin(grabbed, workspace.selection).any():
                 return _BoxSelect(plot, place, workspace.selection if extend else NO_ROWS, grabbed)
             return _Move(plot, place, workspace.selection, int(grabbed[0]), self._snapped, None)
         if tool != "point":
             raise NotImplementedError(f"no gesture for the tool {tool!r}")
-        add = partial(self._click, label, event.type() == QEvent.Type.MouseButtonDblClick)
+        add = partial(self._click, label, is_double)
         if len(grabbed) and not right:
             return _Move(plot, place, grabbed, int(grabbed[0]), self._snapped, add)
         return _ClickOrPan(plot, place, add)
@@ -387,9 +390,9 @@ def held_at(plot: Plot, place: QPointF) -> tuple[str, ...]:
 def nudge(plot: Plot, event: QKeyEvent) -> bool:
     """Move the user's line by an arrow key, or with Shift turn it. Say whether the key was used."""
     handles = _handles(plot)
-    if not handles or event.key() not in _ARROWS:
+    if not handles or event.key() not in ARROWS:
         return False
-    arrow = _ARROWS[event.key()]
+    arrow = ARROWS[event.key()]
     if event.modifiers() & Qt.KeyboardModifier.ShiftModifier:
         middle = QLineF(*handles.values()).center()
         turn = QTransform().rotate(_TURN * (arrow.x() + arrow.y()))

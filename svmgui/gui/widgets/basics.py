@@ -3,14 +3,21 @@
 None of the widgets reads a user's text as markup.
 """
 
-import re
 import sys
 from collections.abc import Callable, Mapping
 from html import escape
 from typing import Any, TypeVar
 
-from PySide6.QtCore import QObject, QSignalBlocker, QSize, Qt
-from PySide6.QtGui import QAction, QHideEvent, QKeySequence, QPainter, QPaintEvent, QWheelEvent
+from PySide6.QtCore import QEvent, QObject, QSignalBlocker, QSize, Qt
+from PySide6.QtGui import (
+    QAccessible,
+    QAction,
+    QHideEvent,
+    QKeySequence,
+    QPainter,
+    QPaintEvent,
+    QWheelEvent,
+)
 from PySide6.QtWidgets import (
     QBoxLayout,
     QCheckBox,
@@ -24,12 +31,15 @@ from PySide6.QtWidgets import (
     QSlider,
     QStyle,
     QStyleOptionComboBox,
+    QToolButton,
     QVBoxLayout,
     QWidget,
 )
 
+from svmgui.gui.widgets.access import Voice
+from svmgui.gui.widgets.style import icon
 from svmgui.gui.workspace import Workspace
-from svmgui.plot.text import draw_text, line_height, text_height
+from svmgui.plot.text import draw_text, flow, line_height, text_height
 from svmgui.runtime.language import tr
 
 Item = QWidget | QLayout | int | None  # a number is a gap, and None takes up the slack
@@ -37,6 +47,7 @@ L = TypeVar("L", bound=QBoxLayout)
 W = TypeVar("W", bound=QWidget | QAction)
 
 ON_A_MAC = sys.platform == "darwin"
+_GAP = 6  # between the parts of a Flow
 
 # There Del and the function keys need fn, and Option with a digit types a sign such as [.
 _MAC_KEYS = {
@@ -151,19 +162,14 @@ def steady_label(lines: int) -> QLabel:
     return widget
 
 
-def capitals(text: str) -> str:
-    """The text in capitals, for a heading. The symbols f and w stay as they are."""
-    return re.sub(r"\b[FW]\b", lambda symbol: symbol[0].lower(), text.upper(), flags=re.ASCII)
-
-
 def plain_tip(*paragraphs: str) -> str:
     """Return a tool tip that wraps, and that shows a user's text as it is and never as markup."""
     return "".join(f"<p>{escape(text)}</p>" for text in paragraphs if text).replace("\n", "<br>")
 
 
 def heading(text: str) -> QLabel:
-    """A section's title, in small grey capitals."""
-    return label(capitals(text), "heading")
+    """A section's title."""
+    return label(text, "heading")
 
 
 class Line(QLabel):
@@ -228,6 +234,32 @@ def button(
     return widget
 
 
+def icon_button(name: str, picture: str, action: Callable[[], object]) -> QToolButton:
+    """A small button with only an icon. Its `name` is its tip."""
+    widget = QToolButton()
+    widget.setObjectName("corner")
+    widget.setIcon(icon(picture))
+    widget.setAccessibleName(name)
+    widget.setToolTip(name)
+    widget.clicked.connect(lambda: action())
+    return widget
+
+
+def unfolder(text: str, part: QWidget, tip: str = "") -> QPushButton:
+    """A link that shows and hides a part, which starts hidden. `setChecked` does the same."""
+
+    def show(is_shown: bool) -> None:
+        part.setVisible(is_shown)
+        link.setIcon(icon("down" if is_shown else "right"))
+
+    link = button(text, lambda: None, tip, link=True)
+    link.setCheckable(True)
+    link.setIconSize(QSize(12, 12))
+    link.toggled.connect(show)
+    show(False)
+    return link
+
+
 def tick_box(text: str, ticked: Callable[[bool], object], tip: str = "") -> QCheckBox:
     """A tick box that passes its new state to `ticked`, for the user's clicks only."""
     box = QCheckBox(text)
@@ -253,6 +285,7 @@ class Choice(QComboBox):
         self.setToolTip(tip)
         self.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
         self.setMinimumContentsLength(8)
+        self.setMaxVisibleItems(30)
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)  # the wheel does not give it the focus
         self.offer(options)
         self.activated.connect(lambda: chosen(self.value))
@@ -300,13 +333,19 @@ class Choice(QComboBox):
 
 
 class Slider(QSlider):
-    """A horizontal slider from `low` to `high`, which calls `moved` with each new position."""
+    """A horizontal slider from `low` to `high`, which calls `moved` with each new position.
+
+    If the positions stand for other values, set `spoken` to give a screen reader the real one.
+    """
 
     def __init__(self, name: str, low: int, high: int, moved: Callable[[int], object]) -> None:
         super().__init__(Qt.Orientation.Horizontal)
+        self.spoken: Callable[[], str] = lambda: str(self.value())
+        voice = Voice(self, QAccessible.Role.Slider, lambda: self.spoken())
         self.setRange(low, high)
         self.setAccessibleName(name)
         self.valueChanged.connect(moved)
+        self.valueChanged.connect(lambda: voice.speak())
 
     def show_value(self, value: int) -> None:
         """Move the handle, and emit no signal."""
@@ -336,6 +375,36 @@ def holder(layout: QLayout, name: str = "") -> QWidget:
     return widget
 
 
+class Flow(QWidget):
+    """Sets its parts side by side, in as many rows as they need. `last` keeps to the right edge."""
+
+    def __init__(self, *parts: QWidget, last: QWidget | None = None) -> None:
+        super().__init__()
+        self._parts = [*parts, last] if last else list(parts)
+        self._last = last
+        for part in self._parts:
+            part.setParent(self)
+
+    def event(self, event: QEvent) -> bool:
+        if event.type() in (QEvent.Type.LayoutRequest, QEvent.Type.Resize, QEvent.Type.Show):
+            self._lay_out()
+        return super().event(event)
+
+    def _lay_out(self) -> None:
+        sizes = {part: part.sizeHint() for part in self._parts if not part.isHidden()}
+        height = max((size.height() for size in sizes.values()), default=0)
+        top = 0
+        for parts in flow(sizes, lambda part: sizes[part].width(), self.width(), _GAP):
+            left = 0
+            for part in parts:
+                width = sizes[part].width()
+                left = self.width() - width if part is self._last else left
+                part.setGeometry(left, top, width, height)
+                left += width + _GAP
+            top += height + _GAP
+        self.setFixedHeight(max(top - _GAP, 0))
+
+
 def scrolling(content: QWidget) -> QScrollArea:
     """An area that scrolls up and down only, and gives the content its own width."""
     area = QScrollArea(widgetResizable=True)
@@ -362,7 +431,7 @@ def _filled(layout: L, items: tuple[Item, ...], margin: int, spacing: int) -> L:
 
 def shortcuts(keys: str) -> list[QKeySequence]:
     """The shortcuts that a text such as "F; Ctrl+0" stands for. Menus show the first."""
-    names = keys.split("; ")
+    names = keys.split("; ") if keys else []
     if ON_A_MAC:
         names = [mac_name for name in names for mac_name in _MAC_KEYS.get(name, [name])]
     return [QKeySequence(name) for name in dict.fromkeys(names)]

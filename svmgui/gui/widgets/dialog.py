@@ -7,7 +7,8 @@ from collections.abc import Callable, Mapping, Sequence
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import QSettings, Qt
+from PySide6.QtCore import QSettings, Qt, QUrl
+from PySide6.QtGui import QDesktopServices
 from PySide6.QtWidgets import (
     QDialog,
     QDialogButtonBox,
@@ -23,7 +24,6 @@ from svmgui.runtime.files import is_same_file, refuse_to_overwrite, write_atomic
 from svmgui.runtime.language import later, tr
 from svmgui.runtime.watch import Watch
 
-_EXPORTED = later("Exported {name}.")
 _TAKEN = later("The name must end in {suffix}, and {name} already exists.")
 
 
@@ -51,11 +51,9 @@ class Dialog(QDialog):
         super().done(result)
 
 
-def message(
-    parent: QWidget | None, title: str, text: str, icon: QMessageBox.Icon = QMessageBox.Icon.Warning
-) -> QMessageBox:
+def message(parent: QWidget | None, title: str, text: str) -> QMessageBox:
     """Return a box with plain text. It is not yet open, so that buttons can be added."""
-    box = QMessageBox(icon, title, text, parent=parent)
+    box = QMessageBox(QMessageBox.Icon.NoIcon, title, text, parent=parent)
     box.setTextFormat(Qt.TextFormat.PlainText)
     box.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
     box.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
@@ -74,7 +72,7 @@ def ask(
     Enter gives the harmless answer: Save, or else Cancel. `titles` renames buttons.
     """
     answers = QMessageBox.StandardButton
-    box = message(parent, title, text, QMessageBox.Icon.Question)
+    box = message(parent, title, text)
     for answer in (*follow, answers.Cancel):
         box.addButton(answer)
     for answer, words in (titles or {}).items():
@@ -91,29 +89,25 @@ def write_file(
     kinds: str,
     name: str,
     content: Callable[[Watch], bytes | str],
-    done: str = _EXPORTED,
+    usage: str = "",
 ) -> None:
-    """Ask for a file, write it in the background, and tell the user what happened.
+    """Ask for a file, write it in the background, and tell the user where it is.
 
     The dialog has the `title`, filters by `kinds`, and suggests the `name`. `content` is called
-    in the background, so it must touch no widget. `done` is a marked text with the file's {name}.
+    in the background, so it must touch no widget. `usage` says what to do with the file.
     """
     window = parent.window()
 
     def write(path: Path, watch: Watch) -> list[str]:
         write_atomically(path, content(watch))
-        return []
+        return [usage] if usage else []
 
-    start = partial(write_in_background, window, workspace, write=write, done=done)
+    start = partial(write_in_background, window, workspace, write=write)
     choose_file(window, title, kinds, start, name, workspace.files_read)
 
 
 def write_in_background(
-    window: QWidget,
-    workspace: Workspace,
-    path: Path,
-    write: Callable[[Path, Watch], list[str]],
-    done: str = _EXPORTED,
+    window: QWidget, workspace: Workspace, path: Path, write: Callable[[Path, Watch], list[str]]
 ) -> None:
     """Do the part of `write_file` that follows the dialog. `write` returns notes for the user.
 
@@ -126,10 +120,15 @@ def write_in_background(
         return write(path, watch)
 
     def report(notes: list[str]) -> None:
-        workspace.tell(tr(done, name=path.name))
+        where = tr("Saved {name} in {folder}", name=path.name, folder=path.absolute().parent)
+        workspace.tell(where)
         if notes:
-            title = tr("Exported {name}", name=path.name)
-            message(window, title, "\n\n".join(notes), QMessageBox.Icon.Information).open()
+            box = message(window, tr("Saved"), "\n\n".join([where, *notes]))
+            box.setDefaultButton(box.addButton(QMessageBox.StandardButton.Ok))
+            folder = QUrl.fromLocalFile(path.absolute().parent)
+            show = box.addButton(tr("Show the folder"), QMessageBox.ButtonRole.ActionRole)
+            show.clicked.connect(lambda: QDesktopServices.openUrl(folder))
+            box.open()
 
     workspace.writing.run(
         work, report, lambda reason: message(window, tr("Not exported"), reason).open()

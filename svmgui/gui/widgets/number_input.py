@@ -4,11 +4,11 @@ import math
 import re
 from collections.abc import Callable
 
-from PySide6.QtCore import QSignalBlocker
+from PySide6.QtCore import QSignalBlocker, Qt
 from PySide6.QtGui import QValidator
 from PySide6.QtWidgets import QDoubleSpinBox, QLineEdit, QWidget
 
-from svmgui.gui.widgets.basics import Slider, label, row
+from svmgui.gui.widgets.basics import Slider, column, label, plain_tip, row
 from svmgui.runtime.language import tr, with_plain_signs
 
 _STEPS_PER_DECADE = 40
@@ -54,16 +54,19 @@ class NumberInput(QWidget):
 
     `changed(value, gesture)` is called for the user's changes only. Its value is the typed text if
     that is no number, and its gesture is one object for the whole of a drag.
+
+    With `ends`, which are words for the two ends, the title and the field stand above the slider.
     """
 
     def __init__(
         self,
-        symbol: str,
+        title: str,
         name: str,
         tip: str,
         changed: Callable[[float | str, object], object],
         span: tuple[float, float],
         step: float | None = None,
+        ends: tuple[str, ...] | None = None,
     ) -> None:
         super().__init__()
         self._changed = changed
@@ -78,11 +81,19 @@ class NumberInput(QWidget):
         self.slider.setPageStep(1 if step else _STEPS_PER_DECADE // 2)
         self.field = QLineEdit()
         self.field.setFixedWidth(self.fontMetrics().horizontalAdvance("0.333333") + 12)
+        self.field.setObjectName("value")
+        self.field.setAlignment(Qt.AlignmentFlag.AlignRight)
         self.field.setAccessibleName(tr("{name}, typed", name=name))
-        self.setToolTip(tip)
-        self.title = label(symbol, wrap=False)
-        self.title.setMinimumWidth(14)
-        self.setLayout(row(self.title, self.slider, self.field))
+        self.setToolTip(plain_tip(tip))
+        self.slider.spoken = self.field.text
+        self.title = label(title, wrap=False)
+        if ends is None:
+            self.setLayout(row(self.title, self.slider, self.field))
+        else:
+            left, right = (label(end, "note", wrap=False) for end in ends or ("", ""))
+            words = [row(left, None, right)] if ends else []
+            above = row(self.title, None, self.field)
+            self.setLayout(column(4, above, self.slider, *words, spacing=0))
         self.slider.sliderPressed.connect(self._begin_drag)
         self.field.editingFinished.connect(self._typed)
         self.field.returnPressed.connect(self.slider.setFocus)  # or it would swallow the shortcuts

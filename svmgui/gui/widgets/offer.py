@@ -8,6 +8,7 @@ from PySide6.QtCore import QObject, QPoint, Qt
 from PySide6.QtWidgets import QApplication, QMenu, QWidget
 
 from svmgui.exports.latex import LatexTable, latex_of
+from svmgui.gui.widgets.basics import bind, icon_button, row
 from svmgui.gui.widgets.dialog import write_file
 from svmgui.gui.workspace import Workspace
 from svmgui.plot.paper.files import PICTURE_FORMATS
@@ -15,15 +16,18 @@ from svmgui.plot.paper.plate import Legend, Plate, plate_of
 from svmgui.plot.text import check_letters
 from svmgui.plot.viewport import names_in
 from svmgui.runtime.errors import SvmguiError
-from svmgui.runtime.language import later, refused, tr
+from svmgui.runtime.language import refused, tr
 
 _TEX = ".tex"
+LOWER_RIGHT = Qt.AlignmentFlag.AlignBottom | Qt.AlignmentFlag.AlignRight
+UPPER_RIGHT = Qt.AlignmentFlag.AlignTop | Qt.AlignmentFlag.AlignRight
 
 
 class FigureOffer(QObject):
-    """A figure that `widget` shows, which a right click on it and the Edit menu then offer.
+    """A figure that `widget` shows, which its `button` and a right click on it then offer.
 
     `plate` and `latex` are called only while the widget is in sight and enabled, and `is_ready`.
+    The button lies over a `corner` of the widget. With no corner, the caller lays it out.
     """
 
     def __init__(
@@ -34,6 +38,7 @@ class FigureOffer(QObject):
         is_ready: Callable[[], object],
         plate: Callable[[], Plate],
         latex: Callable[[], str] | None = None,
+        corner: Qt.AlignmentFlag | None = LOWER_RIGHT,
     ) -> None:
         super().__init__(widget)
         self.widget = widget
@@ -45,7 +50,15 @@ class FigureOffer(QObject):
         self._latex = latex
         if widget.contextMenuPolicy() != Qt.ContextMenuPolicy.CustomContextMenu:
             widget.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
-            widget.customContextMenuRequested.connect(self._pop_up)
+            widget.customContextMenuRequested.connect(
+                lambda place: self._pop_up(widget.mapToGlobal(place))
+            )
+            self.button = icon_button(tr("Copy or save: {name}", name=name), "save", self._drop)
+            if corner is not None:
+                over = row()
+                over.addWidget(self.button, alignment=corner)
+                widget.setLayout(over)
+            bind(workspace, self.button, visible=lambda: not workspace.presenting)
 
     @property
     def is_open(self) -> bool:
@@ -65,16 +78,23 @@ class FigureOffer(QObject):
         if self._latex:
             self._add(menu, tr("Save as LaTeX…"), partial(self._save, "LaTeX", _TEX))
 
-    def _add(self, menu: QMenu, text: str, deed: Callable[[], None]) -> None:
-        def run() -> None:
-            try:
-                if not self.is_open:  # a fit can arrive while the menu is up
-                    raise refused("The figure has just changed. Try again.")
-                deed()
-            except SvmguiError as error:
-                self._workspace.tell(str(error), refusal=True)
+    def save_picture(self) -> None:
+        """Ask for a PNG file, and write the figure to it."""
+        self._try(partial(self._save, "PNG", ".png"))
 
-        menu.addAction(text, run).setEnabled(self.is_open)
+    def _add(self, menu: QMenu, text: str, deed: Callable[[], None]) -> None:
+        menu.addAction(text, lambda: self._try(deed)).setEnabled(self.is_open)
+
+    def _try(self, deed: Callable[[], None]) -> None:
+        try:
+            if not self.is_open:  # a fit can arrive while the menu is up
+                raise refused("The figure has just changed. Try again.")
+            deed()
+        except SvmguiError as error:
+            self._workspace.tell(str(error), refusal=True)
+
+    def _drop(self) -> None:
+        self._pop_up(self.button.mapToGlobal(self.button.rect().bottomLeft()))
 
     def _pop_up(self, place: QPoint) -> None:
         menu = QMenu(self.widget.window())
@@ -83,10 +103,11 @@ class FigureOffer(QObject):
             FigureOffer, options=Qt.FindChildOption.FindDirectChildrenOnly
         )
         if len(ready := [offer for offer in own if offer.is_open]) > 1:
-            list_offers(menu, ready)
+            for offer in ready:
+                offer.fill(menu.addMenu(offer.name))
         else:
             self.fill(menu)
-        menu.popup(self.widget.mapToGlobal(place))
+        menu.popup(place)
 
     def _legible_plate(self) -> Plate:
         check_letters(*names_in(self._workspace.document))
@@ -111,10 +132,7 @@ class FigureOffer(QObject):
         words = "".join(letter for letter in self.name if letter.isalnum() or letter == " ")
         name = "-".join([Path(workspace.name).stem, *words.lower().split()]) + extension
         kinds = f"{kind} (*{extension})"
-        done = later("Saved {name}.")
-        write_file(
-            self.widget, workspace, tr("Save the figure"), kinds, name, lambda _: content, done
-        )
+        write_file(self.widget, workspace, tr("Save the figure"), kinds, name, lambda _: content)
 
 
 def offer_table(
@@ -124,8 +142,10 @@ def offer_table(
     is_ready: Callable[[], object],
     content: Callable[[], tuple[Legend, LatexTable]],
 ) -> FigureOffer:
-    """Offer a table, whose `content` serves both its pictures and its LaTeX."""
+    """Offer a table, whose `content` serves both its pictures and its LaTeX.
 
+    The caller lays out the offer's button, which would otherwise cover a cell.
+    """
     return FigureOffer(
         widget,
         workspace,
@@ -133,15 +153,10 @@ def offer_table(
         is_ready,
         lambda: plate_of(*content()),
         lambda: table_latex(*content()),
+        corner=None,
     )
 
 
 def table_latex(legend: Legend, table: LatexTable) -> str:
     """Write a table as LaTeX, with its legend as a comment above it."""
     return latex_of(tr("{title}. {caption}", title=legend.title, caption=legend.caption), [table])
-
-
-def list_offers(menu: QMenu, offers: list[FigureOffer]) -> None:
-    """Add a submenu for each of the offers."""
-    for offer in offers:
-        offer.fill(menu.addMenu(offer.name))

@@ -1,9 +1,12 @@
 """Widgets that paint themselves, on the screen and on paper alike."""
 
 from collections.abc import Callable
+from itertools import starmap
 
+import numpy as np
 from PySide6.QtCore import QEvent, QPointF, QRectF, QSize, Qt, Signal
 from PySide6.QtGui import (
+    QAccessible,
     QFontMetrics,
     QKeyEvent,
     QMouseEvent,
@@ -14,12 +17,14 @@ from PySide6.QtGui import (
 )
 from PySide6.QtWidgets import QWidget
 
+from svmgui.gui.widgets.access import Voice
 from svmgui.gui.widgets.offer import FigureOffer, table_latex
 from svmgui.gui.workspace import Workspace
 from svmgui.plot.cells import TOP, Cell, CellSheet, CellTable, paper_cell
 from svmgui.plot.paper.plate import Legend, Plate
 from svmgui.plot.text import body_font, small_font
 from svmgui.plot.theme import Theme
+from svmgui.runtime.language import joined
 
 _LEAST_ON_A_SLIDE = 240  # pixels: a projector has few
 _ARROWS = {
@@ -29,6 +34,7 @@ _ARROWS = {
     Qt.Key.Key_Right: (0, 1),
 }
 _ROW = 24
+_BUTTON = 24  # pixels
 _ROWS_ON_A_SLIDE = 150  # together, in a grid that does not grow
 _ROW_ON_A_SLIDE = 14  # the least, in a grid that grows
 
@@ -54,6 +60,7 @@ class Painted(QWidget):
 
     def __init__(self, workspace: Workspace, name: str) -> None:
         super().__init__()
+        self.voice = Voice(self, QAccessible.Role.Chart, self.in_words, self.in_full)
         self.workspace = workspace
         self.legend: Legend | None = None
         self.setAccessibleName(name)
@@ -64,9 +71,22 @@ class Painted(QWidget):
         """The size that `draw` fills on the screen."""
         return self.size() / self.workspace.magnification
 
+    @property
+    def foot(self) -> int:
+        """The room to leave under a figure that fills its corners, for the button that saves it."""
+        return 2 if self.workspace.presenting else _BUTTON
+
     def place_of(self, event: QMouseEvent) -> QPointF:
         """Where the pointer is on the page."""
         return event.position() / self.workspace.magnification
+
+    def in_words(self) -> str:
+        """Say for a screen reader what is shown, or what is pointed at."""
+        return joined(self.legend.title, self.legend.caption) if self.legend else ""
+
+    def in_full(self) -> str:
+        """Give a screen reader all that can be put into words."""
+        return ""
 
     def draw(self, painter: QPainter, size: QSize, theme: Theme) -> None:
         """The figure itself, at any size and in any theme."""
@@ -136,6 +156,15 @@ class CellGrid(Painted):
         self.fit_page()
         self.update()
 
+    def in_words(self) -> str:
+        """Read out the cell that is pointed at, or else the first."""
+        return self.cells.describe(*self._pointed or (0, 0)) if self.cells else ""
+
+    def in_full(self) -> str:
+        """Read out every cell, row by row."""
+        cells = self.cells
+        return joined(*starmap(cells.describe, np.ndindex(cells.strength.shape))) if cells else ""
+
     def cell_rect(self, row: int, column: int) -> QRectF:
         """Where a cell is, in the widget's pixels. There must be cells."""
         area = self._sheet().cell(row, column)
@@ -196,9 +225,11 @@ class CellGrid(Painted):
         side = max(self.page.width() - self._left, 0) / len(self.cells.columns)
         rows = len(self.cells.rows)
         scale = self.workspace.magnification
-        least = int(scale * (TOP + rows * min(side, self._least_row) + 2))
+        least = int(scale * (TOP + rows * min(side, self._least_row) + self.foot))
         self.setMinimumHeight(least)
-        self.setMaximumHeight(int(scale * (TOP + rows * side + 2)) if self._grows else least)
+        self.setMaximumHeight(
+            int(scale * (TOP + rows * side + self.foot)) if self._grows else least
+        )
 
     def _latex(self) -> str:
         assert self.cells is not None and self.legend is not None
@@ -220,7 +251,7 @@ class CellGrid(Painted):
     def _sheet(self) -> CellSheet:
         assert self.cells is not None
         width = (self.page.width() - self._left) / len(self.cells.columns)
-        room = (self.page.height() - TOP - 2) / len(self.cells.rows) if self._grows else 0
+        room = (self.page.height() - TOP - self.foot) / len(self.cells.rows) if self._grows else 0
         height = min(width, max(self._least_row, room))
         return CellSheet(self.cells, QRectF(self._left, TOP, width, height), self.workspace.theme)
 
@@ -237,4 +268,5 @@ class CellGrid(Painted):
         if cell != self._pointed:
             self._pointed = cell
             self.pointed.emit(cell)
+            self.voice.speak()
             self.update()

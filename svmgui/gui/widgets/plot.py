@@ -1,10 +1,12 @@
 """The widget that shows a fit, and the gestures that every such plot has."""
 
 import math
+from contextlib import suppress
 from functools import partial
 
-from PySide6.QtCore import QEvent, QLineF, QPointF, QRect, Qt, Signal
+from PySide6.QtCore import QEvent, QLineF, QPointF, QRect, QRectF, Qt, Signal
 from PySide6.QtGui import (
+    QAccessible,
     QColor,
     QMouseEvent,
     QNativeGestureEvent,
@@ -20,12 +22,14 @@ from svmgui.document.document import Document
 from svmgui.document.fit import Fit
 from svmgui.document.look import Look
 from svmgui.gui.runner import Progress, Runner
+from svmgui.gui.widgets.access import Voice
 from svmgui.gui.workspace import Workspace
 from svmgui.plot.backdrop import COARSE, Backdrop, Order
 from svmgui.plot.figure import Dress, Figure
 from svmgui.plot.theme import Theme
 from svmgui.plot.viewport import Viewport, box_around, zoomed
-from svmgui.runtime.language import tr
+from svmgui.runtime.errors import SvmguiError
+from svmgui.runtime.language import joined, plural, tr
 
 GRAB_DISTANCE = 9  # pixels within which a press takes hold of something
 _PRINTED_RATIO = 1.5  # of the regions' image on a slide
@@ -44,10 +48,11 @@ class Plot(QWidget):
 
     def __init__(self, workspace: Workspace, dress: Dress) -> None:
         super().__init__()
+        self.voice = Voice(self, QAccessible.Role.Chart, self._answer, self._summary)
         self.workspace = workspace
         self.dress = dress
         self.magnification = 1.0
-        self.key_rows: int | None = None  # as in a Figure
+        self.key_rows = 1  # as in a Figure
         self.fit: Fit | None = None
         self.backdrop: Backdrop | None = None
         self.gesture: Gesture | None = None
@@ -61,7 +66,6 @@ class Plot(QWidget):
         workspace.selection_changed.connect(self.update)
         workspace.probe_moved.connect(self._follow_probe)
         self._probe_drawn = False
-        self.shows_loose_probe = False  # as well as a pinned one
         self._axes_drawn: tuple[Viewport, QRect] | None = None
 
     def look(self) -> Look:
@@ -81,9 +85,10 @@ class Plot(QWidget):
             self.dress,
             self.backdrop,
             workspace.selection,
-            workspace.probe if self._shows_probe() else None,
+            workspace.cross if self._shows_probe() else None,
             key_rows=self.key_rows,
             zoomable=not workspace.printing,
+            has_switches=not workspace.presenting,
         )
 
     def order(self) -> Order:
@@ -130,8 +135,8 @@ class Plot(QWidget):
         x, y = (point[0] - viewport.left) / viewport.dx, (viewport.top - point[1]) / viewport.dy
         return QPointF(min(max(x, -1e5), 1e5), min(max(y, -1e5), 1e5))
 
-    def draw_overlay(self, painter: QPainter, figure: Figure) -> None:
-        """Draw over the figure, in pixels within the plot."""
+    def draw_overlay(self, painter: QPainter, figure: Figure, taken: list[QRectF]) -> None:
+        """Draw over the figure, in pixels within the plot. Its texts have `taken` some areas."""
 
     def begin(self, event: QMouseEvent, place: QPointF) -> "Gesture":
         """Return the gesture that this press starts."""
@@ -146,10 +151,10 @@ class Plot(QWidget):
             ratio = self.devicePixelRatioF() * self.magnification
             is_plot_alone = self._own_pixels(figure.plot).contains(event.rect())
             draw = figure.draw_plot if is_plot_alone else figure.draw
-            draw(painter, None if workspace.printing else ratio)
+            taken = draw(painter, None if workspace.printing else ratio)
             painter.setClipRect(figure.plot)
             painter.translate(figure.plot.topLeft())
-            self.draw_overlay(painter, figure)
+            self.draw_overlay(painter, figure, taken)
             if self.gesture:
                 self.gesture.draw(painter)
         self._probe_drawn = figure.probe is not None
@@ -167,10 +172,7 @@ class Plot(QWidget):
         workspace = self.workspace
         if self.gesture or not self._inside(place):
             return
-        near = (
-            workspace.probe
-            and QLineF(self.place_of(workspace.probe), place).length() < GRAB_DISTANCE
-        )
+        near = QLineF(self.place_of(workspace.cross), place).length() < GRAB_DISTANCE
         if event.modifiers() & Qt.KeyboardModifier.AltModifier or (workspace.pinned and near):
             self.gesture = _MoveProbe(self, place)
             self.gesture.drag(place)
@@ -231,8 +233,31 @@ class Plot(QWidget):
 
     def _shows_probe(self) -> bool:
         """A loose probe is not drawn under the pointer, which marks the place by itself."""
-        is_wanted = self.dress == "bare" or self.shows_loose_probe
-        return self.workspace.pinned or (is_wanted and not self.underMouse())
+        return self.workspace.pinned or not (self.workspace.probe is None or self.underMouse())
+
+    def _answer(self) -> str:
+        """Say, for a screen reader, where the cross is and which class the model gives there."""
+        x, y = cross = self.workspace.cross
+        answer = tr("The cross is at ({x:.3g}, {y:.3g}).", x=x, y=y)
+        if self.fit and not self.workspace.is_solution_hidden:
+            with suppress(SvmguiError):
+                name = self.fit.answer(cross)
+                answer = joined(answer, tr("The cross is in class {name}.", name=name))
+        return answer
+
+    def _summary(self) -> str:
+        """Describe the plot for a screen reader."""
+        document = self.workspace.document
+        sizes = (
+            plural(
+                "Class {name} has one point.", "Class {name} has {count:,} points.", n, name=name
+            )
+            for (name, *_), n in zip(document.classes, document.counts.tolist(), strict=True)
+        )
+        fit = None if self.workspace.is_solution_hidden else self.fit
+        count = len(fit.model.support) if fit and fit.model.has_support_vectors else 0
+        support = tr("{count:,} support vectors hold the boundary in place.", count=count)
+        return joined(*sizes, support if count else "")
 
     def _follow_probe(self) -> None:
         if self._probe_drawn or self._shows_probe():

@@ -23,7 +23,7 @@ RATIO = 2.0
 # XML has no way to write these. Unicode has a picture for each control character.
 _NOT_XML = {code: 0x2400 + code for code in range(32) if chr(code) not in "\t\n\r"}
 _NOT_XML |= {0xFFFE: 0xFFFD, 0xFFFF: 0xFFFD}
-Drawing = Callable[[QPainter], None]
+Drawing = Callable[[QPainter], object]
 
 
 def picture_bytes(drawing: Drawing, size: QSize, extension: str, dpi: int | None = None) -> bytes:

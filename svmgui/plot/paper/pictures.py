@@ -16,12 +16,12 @@ from svmgui.evaluation.validation import Validation, cross_validate
 from svmgui.features import DRAWINGS, TRIANGLE_DRAWING, load
 from svmgui.plot.backdrop import Order
 from svmgui.plot.figure import Figure
+from svmgui.plot.key import class_entries
 from svmgui.plot.page import AS_ON_SCREEN, USUAL_COMPARISON, USUAL_FIGURE, USUAL_TRIANGLE, Page
 from svmgui.plot.paper.files import PICTURE_FORMATS, Drawing, as_image, picture_bytes
 from svmgui.plot.paper.sheet import (
     Content,
     PageLayout,
-    expected_entries,
     page_drawing,
     with_key_corner,
 )
@@ -111,7 +111,7 @@ def _figure_drawing(
         entries = [*figure.class_entries(), *figure.mark_entries()]
         return Content(lambda painter: figure.draw(painter, None), entries, corner)
 
-    expected = expected_entries(document, page)
+    expected = class_entries(document)
     return page_drawing(page, size, _LEAST_FIGURE, bare.plot.left(), expected, fill)
 
 

@@ -13,8 +13,6 @@ import numpy as np
 from PySide6.QtCore import QMargins, QPoint, QPointF, QRect, QSize
 from PySide6.QtGui import QColor, QFont, QFontMetricsF, QPainter
 
-from svmgui.document.document import Document
-from svmgui.plot import key
 from svmgui.plot.figure import Figure
 from svmgui.plot.key import KeyBlock, in_columns, in_rows
 from svmgui.plot.labels import count_within
@@ -110,16 +108,6 @@ def page_drawing(
             check_letters(*(entry.text for entry, _, _ in sheet.key_block(content.entries).places))
             return lambda painter: _draw(painter, sheet, content)
         expected = list(dict.fromkeys([*content.entries, *expected]))
-
-
-def expected_entries(document: Document, page: Page) -> list[KeyEntry]:
-    """Return the entries to leave room for.
-
-    As on screen, a key below has room for any view. On paper it takes only what it needs.
-    """
-    as_on_screen = page.key == "below" and not (page.mm or page.font_size)
-    marks = key.fullest_marks(bool(document.unlabelled)) if as_on_screen else ()
-    return [*key.class_entries(document), *marks]
 
 
 def no_room() -> SvmguiError:

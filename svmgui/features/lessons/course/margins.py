@@ -167,7 +167,10 @@ def _solver(strayed: Document) -> list[Step]:
                 "peak is outside the box here, so the step is clipped."
             ),
             Screen(
-                strayed, Look(margins=False), _BOX, panels=topic("smo")._replace(frame=3, pair=True)
+                strayed,
+                Look(margins=False, numbered=True),
+                _BOX,
+                panels=topic("smo")._replace(frame=3, pair=True),
             ),
         ),
         Step(

@@ -18,7 +18,7 @@ from svmgui.exports.latex import LatexTable, Maths
 from svmgui.features.theory.bumps.numbers import Sum, bump, largest_term, sum_at, written_sum
 from svmgui.features.theory.topic import Topic, TopicFigure, TopicPaper, heat_map
 from svmgui.gui.results import Results
-from svmgui.gui.widgets.basics import Line
+from svmgui.gui.widgets.basics import Line, holder, row
 from svmgui.gui.widgets.offer import offer_table
 from svmgui.gui.widgets.painted import pixel_ratio
 from svmgui.gui.widgets.panel import leave_out
@@ -192,10 +192,10 @@ class BumpsTopic(Topic[Box]):
         header.setSectionResizeMode(0, QHeaderView.ResizeMode.Stretch)
         _align_numbers(self.terms.headerItem())
         self.terms.itemSelectionChanged.connect(self._follow_list)
-        offer_table(
+        offer = offer_table(
             self.terms, self.workspace, tr("Terms of f"), self.terms.topLevelItemCount, self._table
         )
-        self.lay_out(self.title, self.view, self.terms)
+        self.lay_out(self.title, self.view, self.terms, holder(row(None, offer.button)))
         leave_out(self.workspace, self.title)
         self.workspace.probe_moved.connect(self._follow_probe)
         self.workspace.presentation_changed.connect(self._show_sum)
