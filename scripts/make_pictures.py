@@ -114,7 +114,7 @@ def tour(user):
     user.answer(QMessageBox.StandardButton.Discard)
     user.click((-0.1, -0.2), modifier=Qt.KeyboardModifier.AltModifier)
     save("docs/pictures/tour-explain.png", shot(user))
-    user.press(user.controls.strategies["eliminate"])
+    user.use_strategy("eliminate")
     user.keys("Ctrl+4", "Ctrl+1")
 
     user.drop(ROOT / "samples" / "wine.csv")

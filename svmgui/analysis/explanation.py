@@ -81,11 +81,14 @@ class Explanation:
         if self.strategy.claims:
             claims = int(self.votes.sum())
             if claims == 0:
-                return tr("No machine claims it; {winner} has the largest response.", winner=winner)
+                return tr(
+                    "No classifier claims this place. {winner} wins, since its f is the largest.",
+                    winner=winner,
+                )
             if claims == 1:
-                return tr("Only the machine of {winner} claims it.", winner=winner)
+                return tr("Only the classifier of {winner} claims this place.", winner=winner)
             return tr(
-                "{claims} machines claim it; {winner} has the largest response.",
+                "{claims} classifiers claim this place. {winner} wins, since its f is the largest.",
                 claims=claims,
                 winner=winner,
             )
@@ -111,11 +114,13 @@ class Explanation:
         played = sum(duel.played for duel in self.duels)
         if self.strategy.is_graph:
             return tr(
-                "The path through {played} duels ends at {winner}.", played=played, winner=winner
+                "After {played} duels, the path through the graph ends at {winner}.",
+                played=played,
+                winner=winner,
             )
         if self.tied:
             return tr(
-                "Abstentions leave {count} classes in, and {winner} is the first.",
+                "Some duels are drawn, so {count} classes are left. {winner} is the first of them.",
                 count=len(self.tied),
                 winner=winner,
             )
@@ -131,8 +136,8 @@ class Explanation:
         if self.shift and self.min_recall:
             label, share = self.min_recall
             return tr(
-                "f = {f}, which is the side of {winner}: the optimum's {optimum}, and {shift} "
-                "from the threshold that is moved to catch {percent:g}% of {label}.",
+                "Here f = {f}, which means {winner}. Training gave {optimum}, and {shift} is "
+                "added in order to catch {percent:g}% of {label}.",
                 f=f,
                 winner=winner,
                 optimum=signed_value(value - self.shift),
@@ -141,8 +146,16 @@ class Explanation:
                 label=label,
             )
         if self.label:
-            return tr("f = {f} is positive, which is the side of {winner}.", f=f, winner=winner)
-        return tr("f = {f} is not positive, which is the side of {winner}.", f=f, winner=winner)
+            return tr(
+                "The classifier gives f = {f} here, and a positive f means {winner}.",
+                f=f,
+                winner=winner,
+            )
+        return tr(
+            "The classifier gives f = {f} here, and a negative f means {winner}.",
+            f=f,
+            winner=winner,
+        )
 
     def _vote_sentence(self, names: Sequence[str]) -> str:
         winner = names[self.label]
@@ -150,20 +163,29 @@ class Explanation:
         if self.tied:
             *most, last = (names[k] for k in self.tied)
             text = (
-                later("{most} and {last} tie on votes; {winner} comes first.")
+                later("{most} and {last} tie on votes. {winner} wins, since it is listed first.")
                 if self.tie_sums is None
-                else later("{most} and {last} tie on votes; {winner} has the largest sum of f.")
+                else later(
+                    "{most} and {last} tie on votes. {winner} wins, since its sum of f is the "
+                    "largest."
+                )
             )
             return tr(text, most=joined_names(most), last=last, winner=winner)
         if votes < len(names) - 1:
             return tr(
-                "{winner} wins {votes} of its duels, more than any other.",
+                "{winner} gets {votes} votes, more than any other class.",
                 winner=winner,
                 votes=votes,
             )
         if votes == 2:
-            return tr("{winner} wins both of its duels.", winner=winner)
-        return tr("{winner} wins all {votes} of its duels.", winner=winner, votes=votes)
+            return tr(
+                "{winner} wins the vote against each of the other two classes.", winner=winner
+            )
+        return tr(
+            "{winner} wins the vote against each of the other {votes} classes.",
+            winner=winner,
+            votes=votes,
+        )
 
 
 def is_weighted(model: Model, data: Dataset | None) -> bool:

@@ -23,7 +23,9 @@ from svmgui.runtime.arrays import Floats, Ints, Labels
 from svmgui.runtime.language import later, refused, tr
 from svmgui.runtime.watch import Watch
 
-NOT_CONVERGED = later("The fit did not converge, so this is not the optimum.")
+NOT_CONVERGED = later(
+    "The solver did not converge, so this is not the best model for these settings."
+)
 _POINTS_FOR_A_GRID = 5000  # enough to pay for one
 _TERMS_FOR_A_GRID = 20
 _QUICK_VALUES = 1e6  # of the kernel: fewer are not worth handing to other threads

@@ -221,28 +221,45 @@ def _choice(default: str, meaning: str, choices: Collection[str]) -> Any:
 
 
 _C = SliderInfo(
-    "C", later("The cost of a point inside the margin. A larger C narrows the margin."), (1e-3, 1e5)
+    "C",
+    later(
+        "C is the price of each point that lies inside the margin or on the wrong "
+        "side. A small C accepts a few such points in return for a wide margin. A "
+        "large C tries to get every point right."
+    ),
+    (1e-3, 1e5),
 )
 _GAMMA = SliderInfo(
     "γ",
-    later("A larger γ shortens each point's reach, so the boundary can bend more."),
+    later(
+        "γ sets how far the influence of one point reaches. A small γ gives a smooth "
+        "boundary. A large γ lets the boundary bend around single points."
+    ),
     (1e-3, 1e3),
 )
 _NU = SliderInfo(
     "ν",
     later(
-        "At most this share of the points are margin errors, and at least this share support "
-        "vectors."
+        "At most this share of the points may lie inside the margin or on the wrong "
+        "side. At least this share of them become support vectors."
     ),
     (0.01, 1),
     0.01,
 )
 _DEGREE = SliderInfo(
-    "d", later("The degree of the polynomial that draws the boundary."), (1, 10), 1
+    "d",
+    later(
+        "The boundary is a polynomial curve of this degree. A higher degree can bend more often."
+    ),
+    (1, 10),
+    1,
 )
 _COEF0 = SliderInfo(
     "r",
-    later("The constant in the kernel. At 0 a polynomial has only its highest terms."),
+    later(
+        "r is the constant in the kernel's formula. With r = 0, a polynomial has only "
+        "its highest terms."
+    ),
     (-3, 3),
     0.1,
 )

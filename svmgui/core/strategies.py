@@ -14,7 +14,7 @@ HIGHEST, MOST_VOTES, LAST_STANDING = range(3)
 # Who wins a duel.
 FIRST, NOBODY, SECOND = 1, 0, -1
 
-TIE_BREAKS = {"first": later("First class"), "score": later("Largest sum of f")}
+TIE_BREAKS = {"first": later("The first class wins"), "score": later("The largest sum of f wins")}
 
 
 class Rule(NamedTuple):
@@ -89,7 +89,8 @@ STRATEGIES = {
         title=later("One vs rest: largest response"),
         short_title=later("One vs rest"),
         note=later(
-            "Each of the {classes} classes has a machine against the rest; the largest f wins."
+            "Each of the {classes} classes is set against all the others. The class with "
+            "the strongest answer wins."
         ),
         method=HIGHEST,
         at_zero=FIRST,
@@ -97,13 +98,17 @@ STRATEGIES = {
     "vote": StrategyInfo(
         title=later("One vs one: voting"),
         short_title=later("One vs one: voting"),
-        note=later("Each of the {pairs} pairs casts a vote; the class with most votes wins."),
+        note=later(
+            "Each of the {pairs} pairs of classes casts a vote. The class with most votes wins."
+        ),
         method=MOST_VOTES,
     ),
     "eliminate": StrategyInfo(  # Wang and Ou, 2003
         title=later("One vs one: elimination"),
         short_title=later("One vs one: elimination"),
-        note=later("Pairs duel in order of margin width, widest first; each loser is out."),
+        note=later(
+            "Pairs of classes meet in turn, starting with the widest margin. Each loser is out."
+        ),
         method=LAST_STANDING,
         at_zero=NOBODY,
         order=_widest_first,
@@ -111,7 +116,10 @@ STRATEGIES = {
     "dag": StrategyInfo(  # Platt, Cristianini and Shawe-Taylor, 2000
         title=later("DAGSVM"),
         short_title=later("DAGSVM"),
-        note=later("The first class duels the last, and the loser leaves, until one remains."),
+        note=later(
+            "The first class meets the last, and the loser is out. This goes on until one "
+            "class is left."
+        ),
         method=LAST_STANDING,
         order=_first_against_last,
         is_graph=True,
@@ -119,7 +127,10 @@ STRATEGIES = {
     "weston-watkins": StrategyInfo(  # 1999
         title=later("Weston–Watkins"),
         short_title=later("Weston–Watkins"),
-        note=later("One problem fits all {classes} scores together; the highest wins."),
+        note=later(
+            "A score for each of the {classes} classes is learned in one go. The highest "
+            "score wins."
+        ),
         method=HIGHEST,
         at_zero=FIRST,
         is_joint=True,

@@ -19,7 +19,7 @@ CONTROLS = {
     "loss": later("Loss"),
     "weights": later("Class weights"),
     "strategy": later("Strategy"),
-    "machine": later("Machine"),
+    "machine": later("Classifier"),
     "view": later("View"),
 }
 # The kinds of question that a step can ask. svmgui solves most of them itself, and hides the

@@ -52,7 +52,8 @@ def fold_figures(document: Document, found: Validation) -> Figures:
     assert training is not None
     notes = [
         tr(
-            "{folds} stratified folds: each point is scored by a model that never saw it.",
+            "The points are dealt into {folds} folds, and each is scored by a model that "
+            "never saw it.",
             folds=found.folds,
         )
     ]

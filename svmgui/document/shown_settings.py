@@ -15,14 +15,14 @@ from svmgui.core.losses import LOSSES
 from svmgui.core.settings import DEFAULTS, SETTINGS, Settings, conflict
 from svmgui.core.strategies import STRATEGIES, TIE_BREAKS
 from svmgui.document.document import Document
-from svmgui.runtime.language import later, tr, tr_in
+from svmgui.runtime.language import later, tr
 
 WEIGHTS_IN_WORDS = {
     "equal": later("Equal weights"),
     "balanced": later("Balanced weights"),
     "own": later("Own weights"),
 }
-_LOSSES_IN_FORCE = {"logistic": later("logistic loss"), "squared": later("squared loss")}
+_LOSSES_IN_FORCE = {"logistic": later("Logistic loss"), "squared": later("Squared loss")}
 
 
 class Link(NamedTuple):
@@ -133,29 +133,39 @@ SHOWN_SETTINGS = {
     "C": _number("C", later("Cost of mistakes C"), later("tolerant"), later("strict")),
     "nu": _number("nu", later("Allowed mistakes ν"), later("strict"), later("tolerant")),
     "standardize": ShownSetting(
-        tip=later("Scale each axis by its mean and spread as they are now. Edits do not move it."),
+        tip=later(
+            "Give both axes the same spread before training, so that their units do not "
+            "matter. The scaling is measured once, and stays the same while you edit."
+        ),
         under_more=later("Standardise the axes"),
         link=Link(
-            lambda document: tr("scaled") if document.settings.standardize else "",
-            later("Use the axes' own units"),
+            lambda document: tr("Standardised axes") if document.settings.standardize else "",
+            later(
+                "Both axes are given the same spread before training. Click to use their own units."
+            ),
             off=False,
         ),
     ),
     "log": ShownSetting(
         link=Link(
-            lambda document: tr("logs") if document.plane and document.inputs.log else "",
-            later("Use no logarithms"),
+            lambda document: tr("Logarithms") if document.plane and document.inputs.log else "",
+            later(
+                "The model uses the logarithms of some columns. Click to use their plain values."
+            ),
             off=(),
         )
     ),
     "loss": ShownSetting(
         later("Loss"),
-        later("What a point costs, as a function of y·f."),
+        later(
+            "The loss says what a point costs when it is close to the boundary or on the "
+            "wrong side. The usual SVM has the hinge loss."
+        ),
         {name: info.title for name, info in LOSSES.items()},
         under_more=later("Loss"),
         link=Link(
             lambda document: tr(_LOSSES_IN_FORCE.get(document.settings.loss, "")),
-            later("Use the hinge loss"),
+            later("This is not the usual loss of an SVM. Click to go back to the hinge loss."),
             off=DEFAULTS.loss,
         ),
         on_slide=lambda settings: (
@@ -182,7 +192,7 @@ SHOWN_SETTINGS = {
     ),
     "tie_break": ShownSetting(
         later("Tie rule"),
-        later("Who wins a tied vote."),
+        later("This rule picks the winner when several classes have the same number of votes."),
         TIE_BREAKS,
         applies=lambda document: (
             has_many_classes(document) and STRATEGIES[document.settings.strategy].can_tie
@@ -192,12 +202,18 @@ SHOWN_SETTINGS = {
     ),
     "class_weight": ShownSetting(
         later("Class weights"),
-        later("A weight multiplies C for that class. Balanced makes every class count alike."),
+        later(
+            "A weight makes the mistakes on one class cost more. With balanced weights, a "
+            "rare class counts as much as a common one."
+        ),
         {"equal": later("Equal"), "balanced": later("Balanced"), "own": later("My own")},
         under_more=later("Weights"),
         link=Link(
-            lambda document: tr("class weights") if document.settings.class_weight else "",
-            later("Weigh all points alike"),
+            lambda document: tr("Class weights") if document.settings.class_weight else "",
+            later(
+                "Mistakes on some classes cost more than on others. Click to weigh all points "
+                "alike."
+            ),
             off=None,
         ),
         on_slide=lambda settings: (
@@ -208,10 +224,8 @@ SHOWN_SETTINGS = {
     "min_recall": ShownSetting(
         later("Threshold"),
         link=Link(
-            lambda document: (
-                tr_in("in force", "moved threshold") if document.settings.min_recall else ""
-            ),
-            later("Put the threshold back"),
+            lambda document: tr("Moved threshold") if document.settings.min_recall else "",
+            later("The boundary is moved, to catch more of one class. Click to put it back."),
             off=None,
         ),
         in_report=Document.threshold_note,

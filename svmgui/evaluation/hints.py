@@ -164,12 +164,16 @@ def _poor_scaling(model: Model, data: Dataset) -> Hint | None:
     narrow, wide = sorted(spread / scale for spread, scale in spreads)
     if model.settings.standardize:
         if narrow * STRETCH**2 < 1:
-            text = tr("The scaling was estimated from other points, and crowds these together.")
+            text = tr(
+                "The axes were scaled for other points, and that scaling crowds these points "
+                "together."
+            )
             done = tr("The scaling is estimated from these points.")
             return Hint(text, Remedy(tr("Standardise again"), {"standardize": True}, done))
     elif wide > _DROWNED * narrow:
         text = tr(
-            "One axis spreads {ratio:,.0f} times as far as the other, and drowns it.",
+            "One axis spreads {ratio:,.0f} times as far as the other, so the model hardly "
+            "sees the other.",
             ratio=wide / narrow,
         )
         done = tr("Both axes are scaled to the same spread.")
@@ -256,7 +260,8 @@ def _overfitted(
     if trained.value - validated.value <= max(_OVERFIT_GAP, 1 / math.sqrt(n)):
         return None
     text = tr(
-        "It does far better on its own points ({trained:.0%}) than on new ({validated:.0%}).",
+        "The model does far better on its own points ({trained:.0%}) than on new ones "
+        "({validated:.0%}).",
         trained=trained.value,
         validated=validated.value,
     )
@@ -264,7 +269,10 @@ def _overfitted(
     rows = 2 * n / len(data.classes) if data.has_duels else n  # on each plane
     is_learned = plane and plane.kind in ("learned", "duels")
     if plane and is_learned and rows < _ROWS_PER_COLUMN * len(plane.weights):
-        cause = tr("Axes learned from so few rows flatter them.")
+        cause = tr(
+            "With so few rows, the learned axes part the classes better than they would "
+            "part new rows."
+        )
         return Hint(joined(text, cause), Remedy())
     return Hint(text, _smoother(settings))
 
@@ -314,7 +322,7 @@ def _raise_nu(higher: float) -> Remedy:
 
 def _use_C(C: float) -> Remedy:
     done = tr("C = {C:g} takes ν's place.", C=C)
-    return Remedy(tr("Use C = {C:g} in ν's place", C=C), {"nu": None, "C": C}, done)
+    return Remedy(tr("Use C = {C:g} in place of ν", C=C), {"nu": None, "C": C}, done)
 
 
 def _smoother(settings: Settings) -> Remedy:

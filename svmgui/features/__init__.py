@@ -29,26 +29,31 @@ TABS = {
     "explain": Page(
         later("Explain"),
         "explain.panel:ExplainPanel",
-        later("Why the point under the probe gets its class"),
+        later("See why the place at the cross gets its class."),
     ),
     "points": Page(
         later("Points"),
         "points.panel:PointsPanel",
-        later("Every point's α, slack and margin, and the machine's formula"),
+        later("List every point with its numbers, and see the classifier's formula."),
     ),
     "evaluate": Page(
         later("Evaluate"),
         "evaluate.panel:EvaluatePanel",
-        later("How good the model is on points that it has not seen"),
+        later("See how good the model is on points that it was not trained on."),
         loads_test_sets=True,
     ),
     "tune": Page(
-        later("Tune"), "tune.panel:TunePanel", later("Search for a better C (or ν) and γ")
+        later("Tune"),
+        "tune.panel:TunePanel",
+        later("Let svmgui search for good values of C and γ."),
     ),
     "learn": Page(
         later("Theory"),
         "theory.panel:TheoryPanel",
-        later("Losses, the kernel trick, Platt's sigmoid and the solver at work"),
+        later(
+            "See the mathematics at work on your points: the losses, the dual, the kernel "
+            "trick and the solver."
+        ),
     ),
 }
 

@@ -19,7 +19,7 @@ from svmgui.runtime.language import later, tr
 from svmgui.runtime.watch import Watch
 
 _CANCELLED_NOTE = later("Cancelled.")
-SLOW_NOTE = later("Cross-validation would take a while.")
+SLOW_NOTE = later("Measuring the accuracy would take a while.")
 _QUICK_EFFORT = 0.03  # such a fit is calibrated at once, if the picture needs it
 _PAUSE_MS = 60  # between edits, before the work that is not the picture begins
 _DUELS_PAUSE_MS = 300  # the triangle is painted after the fit, and that work would hold it up

@@ -15,10 +15,10 @@ _GAPS = 50  # pixels between the parts, and at the ends
 COMPILING = later("Compiling for this computer…")
 _COMPILING_TIP = later("This happens once. Everything works meanwhile, and gets faster as it goes.")
 _TOOL_HELP = {
-    "point": later("Click adds {name} · drag moves · 1–9 picks a class"),
+    "point": later("Click to add a point of {name} · drag a point to move it"),
     "brush": later("Drag to spray {name} · [ and ] resize"),
     "erase": later("Drag to erase · [ and ] resize"),
-    "select": later("Drag a box, then {delete}, or L for {name} · right-drag pans"),
+    "select": later("Drag a box to select · {delete} deletes · L changes the class to {name}"),
 }
 
 
@@ -121,9 +121,9 @@ class Status(QStatusBar):
         if workspace.look.duel:
             return tr("Esc shows all the duels")
         if workspace.is_picking and not is_comparing:
-            return tr("Click chooses a point · drag pans")
+            return tr("Click a point to choose it · drag to move the view")
         if is_comparing or not workspace.editable:
-            return tr("Drag pans · the wheel zooms")
+            return tr("Drag to move the view · the wheel zooms")
         if self._canvas.is_keyed:
             return tr("Arrow keys move the cross · Enter clicks there · 1–9 picks a class")
         return tr(_TOOL_HELP[self._canvas.tool], name=name, delete=key_name("Del"))

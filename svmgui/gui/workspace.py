@@ -56,14 +56,15 @@ GENERATED = {  # by pattern
 NO_ROWS = np.empty(0, np.int64)
 _DRAG_MS = 80  # between two `changed` signals during a drag: nobody reads faster
 _PAIR_KEPT = later(
-    "A point placed by hand has no other columns, so the model keeps these two. Undo takes it back."
+    "A point that you place by hand has only these two columns, so the model now "
+    "uses only these two. Undo takes it back."
 )
 _OF_A_MODEL = later("An opened model has no training data, so it cannot be changed.")
 _OF_A_QUESTION = later("A question's points and settings are fixed.")
 _IN_A_DUEL = later("The points cannot be changed while one duel is open. Esc shows all the duels.")
 UNANSWERED = later("This would give the solution away. It appears once the question is solved.")
 HIDDEN = later(
-    "The solution is hidden while you place your line. Reveal it under Learn, or press Y."
+    "The solution is hidden while you place your line. You can reveal it in the Theory tab."
 )
 
 

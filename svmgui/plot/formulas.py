@@ -10,8 +10,8 @@ from html import escape, unescape
 from itertools import pairwise
 from xml.etree.ElementTree import Element
 
-# Prices, as in "$5 and $10", are no formula. One with spaces at its ends needs a sign of LaTeX.
-_FORMULA = re.compile(r"(?<!\\)(\$\$?)((?=\S)[^$]*[^\s$\\]|(?=[^$]*[\\^_])[^$]*[^$\\])\1(?!\d)")
+# Prices, as in "$5 and $10", are no formula. One that starts with a space needs a sign of LaTeX.
+_FORMULA = re.compile(r"(?<!\\)(\$\$?)((?=\S)[^$]*[^\s$\\]|(?=[^$]*[\\^_]) [^$]*[^$\\])\1(?!\d)")
 _OPERATOR = "[=≠≈<>≤≥+−×·/]"
 _SPACE_IN_A_FORMULA = re.compile(
     rf" (?={_OPERATOR} )|(?<= {_OPERATOR}) |(?<=Σ) |(?<=√\d) |(?<=,) (?=−?[\d.]+\))"
@@ -110,6 +110,8 @@ def _untagged(written: str) -> str:
 
 def _script(tag: str, written: str, is_nested: bool) -> str:
     """Qt has only one level of scripts, so the second level uses Unicode's small characters."""
+    if tag == "sup" and written in ("2", "3"):  # Qt may cut off the top of its own
+        return written.translate(_SMALL_DIGITS[tag])
     if not is_nested:
         return f"<{tag}>{written}</{tag}>"
     if all(ord(character) in _SMALL_DIGITS[tag] for character in written):
@@ -135,13 +137,10 @@ def _gap(row: Element, place: int) -> str:
     earlier = _text(row[place - 2]) if place > 1 else ""
     left, right = row[place - 1], row[place]
     before, after = _text(left), _text(right)
-    if (
-        before in _RELATIONS
-        or before in (",", ";")
-        or (before in _SIGNS and earlier not in _OPENINGS)
-    ):
+    # A line may break after a relation or before a sign, so that each sign stays with its term.
+    if before in (*_RELATIONS, ",", ";") or (after in _SIGNS and before not in _OPENINGS):
         return " "
-    if after in _RELATIONS or (after in _SIGNS and before not in _OPENINGS):
+    if after in _RELATIONS or (before in _SIGNS and earlier not in _OPENINGS):
         return "\xa0"
     is_enclosed = before in _OPENINGS or after in _CLOSINGS
     is_apart = _stands_apart(right) or (_stands_apart(left) and not after.startswith("("))

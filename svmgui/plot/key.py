@@ -30,12 +30,12 @@ Entry = TypeVar("Entry", bound=KeyEntry)
 
 # These are in English until they are `translated`.
 TEST_POINT = Mark("test", later("test point"))
-UNLABELLED = Mark("unlabelled", later("no label, as predicted"))
+UNLABELLED = Mark("unlabelled", later("unlabelled, in its predicted class"))
 FREE = Mark("free", later("support vector"))
-BOUNDED = Mark("bounded", later("bounded, α = C"))
+BOUNDED = Mark("bounded", later("inside the margin (α = C)"))
 WRONG = Mark("wrong", later("misclassified"))
-PAIR = Mark("pair", later("working pair"))
-ZOOM_IN = KeyNote(later("zoom in for support vectors"))
+PAIR = Mark("pair", later("the two points of this step"))
+ZOOM_IN = KeyNote(later("zoom in to see the support vectors"))
 # The marks that the window shows on switches, by their layers' fields in a Look.
 SWITCHED = {"support": FREE, "margins": Mark("margin", ""), "ambiguity": Mark("hatch", "")}
 

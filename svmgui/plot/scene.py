@@ -268,7 +268,7 @@ def _add_machine_lines(picture: Picture, model: Model, inks: Inks, watch: Watch)
             if other != REST:
                 picture.lines.setdefault(("other", inks.colours[other]), []).append(line)
     if any(stroke == "own" for stroke, _ in picture.lines):
-        picture.key.append(Mark("machine", tr("a machine's f = 0")))
+        picture.key.append(Mark("machine", tr("one classifier's boundary")))
 
 
 def _overlay_of(fit: Fit, look: Look, picture: Picture, inks: Inks, watch: Watch) -> Overlay:

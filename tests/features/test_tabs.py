@@ -44,7 +44,7 @@ def test_every_panel_works_or_says_why(user, classes, more):
         user.press(evaluation.start)
         user.wait()
     assert evaluation.figures.outcome.confusion.sum() == len(user.document.X)
-    learn = user.tab("Learn")
+    learn = user.tab("Theory")
     smo = more.get("loss", "hinge") == "hinge" and (
         classes == 2 or more["strategy"] != "weston-watkins"
     )
@@ -74,7 +74,7 @@ def test_tabs_and_topics_are_picked_by_id(user):
 
 
 def test_a_topic_is_built_when_it_is_first_shown_and_then_kept(user):
-    learn = user.tab("Learn")
+    learn = user.tab("Theory")
     (losses,) = learn.findChildren(Topic)
     user.choose(learn.topics, "Gram matrix")
     user.choose(learn.topics, "Losses")

@@ -7,6 +7,8 @@ from PySide6.QtCore import QSettings
 
 from svmgui.gui.files import autosave
 from svmgui.gui.launch import application
+from svmgui.gui.stage.welcome import DISMISSED
+from svmgui.gui.widgets.dialog import preferences
 from svmgui.gui.window import Window
 from svmgui.runtime.language import speaking
 from tests.gui.user import User
@@ -41,12 +43,27 @@ def chinese():
 
 
 @pytest.fixture
-def user(qtbot, own_home, tmp_path, monkeypatch):
-    """Someone at a fresh window, which shows its first sample."""
+def home(qtbot, own_home, tmp_path, monkeypatch):
+    """The application, with preferences and autosaves of its own."""
     application()
     monkeypatch.chdir(tmp_path)
     monkeypatch.setattr(autosave, "folder", lambda: own_home / "svmgui" / "autosave")
     QSettings.setPath(QSettings.Format.IniFormat, QSettings.Scope.UserScope, str(own_home))
+
+
+@pytest.fixture
+def newcomer(home):
+    """Someone who starts svmgui for the first time."""
+    person = User(Window())
+    yield person
+    person.leave()
+
+
+@pytest.fixture
+def user(home, monkeypatch):
+    """Someone who has sent the welcome away, at a fresh window with the sample of four classes."""
+    preferences().setValue(DISMISSED, True)
+    monkeypatch.setattr("svmgui.gui.window.FIRST_SAMPLE", "four-classes")
     person = User(Window())
     yield person
     person.leave()

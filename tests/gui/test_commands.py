@@ -24,7 +24,7 @@ def test_an_opened_model_offers_no_editing(user, tmp_path):
         *("add-class", "rename-class", "recolour-class", "delete-class"),
         *("tool-point", "tool-brush", "tool-erase", "tool-select", "snap", "larger-brush"),
     }
-    assert not disabled() & {"export", "open", "view-votes", "pin-probe", "fit-to-data"}
+    assert not disabled() & {"export", "open", "view-votes", "pin-probe", "zoom-to-fit"}
     assert not user.sidebar.add_class.isEnabled()
     assert user.canvas.cursor().shape() == Qt.CursorShape.OpenHandCursor
     user.keys("Ctrl+N")

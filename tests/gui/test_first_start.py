@@ -60,6 +60,6 @@ def test_it_works_before_during_and_after_the_change_over(deliveries, user):
 
     deliveries.release(1000)
     user.wait(line.isHidden)
-    user.press(user.controls.strategies["weston-watkins"])
+    user.use_strategy("weston-watkins")
     assert_up_to_date(user)
     assert not compiled.is_compiling()

@@ -114,7 +114,7 @@ def test_another_window_follows_at_its_step_once_its_dialog_has_closed(user):
     other.wait()
     other.workspace.go_to_step(2)
     other.workspace.prepare(True)
-    other.keys("Ctrl+J")
+    other.menu("notes")
     notes = other.dialog(NotesDialog)
     pick(user, "简体中文")
     QTest.keyClicks(notes.editor, "typed meanwhile")

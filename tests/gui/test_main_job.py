@@ -38,7 +38,7 @@ def test_click_three_classes_and_export(user, tmp_path):
     pictures = three_views()
     user.choose(user.controls.kernel, "Polynomial")
     pictures += three_views()
-    user.press(user.controls.strategies["ovr"])
+    user.use_strategy("ovr")
     pictures += three_views()
     for k, picture in enumerate(pictures):
         assert min(((picture != earlier).mean() for earlier in pictures[:k]), default=1) > 0.03, k

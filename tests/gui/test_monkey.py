@@ -120,7 +120,7 @@ def test_at_rest_the_canvas_shows_the_document(user, seed, tmp_path):
         (0.5, lambda: poke(user.strip.viewport())),
         (1, lambda: poke(any_of(PathChart))),
         (1, lambda: type_a_formula(user, chance)),
-        (0.5, lambda: user.press(user.controls.switch.nu) if can_use_nu(user) else None),
+        (0.5, lambda: user.use_nu() if can_use_nu(user) else None),
         (0.5, lambda: user.drop(chance.choice(files), wait=False)),
         (0.3, resize),
     ]

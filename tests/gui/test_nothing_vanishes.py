@@ -156,7 +156,7 @@ class Story(RuleBasedStateMachine):
 
     @rule()
     def write_notes(self):
-        self.keys("Ctrl+J")
+        self.menu("notes")
         (dialog,) = self.user.dialogs(NotesDialog)
         self.retype(dialog.editor, dialog.editor.toPlainText())
         self.user.dismiss()
@@ -175,7 +175,7 @@ class Story(RuleBasedStateMachine):
 
     @rule()
     def prepare_or_stop(self):
-        self.keys("Ctrl+Shift+L")
+        self.menu("prepare-lesson")
         self.is_played = False
 
     def is_at_the_desk(self):
@@ -248,7 +248,7 @@ class Story(RuleBasedStateMachine):
     @rule(reply=replies)
     def generate(self, reply):
         joins = self.joins_a_lesson()
-        self.keys("Ctrl+G")
+        self.generate()
         self.user.press(self.user.dialog(GeneratorDialog).go)
         if joins or self.lets_go(reply):
             if not joins:
@@ -272,7 +272,7 @@ class Story(RuleBasedStateMachine):
     @precondition(lambda self: self.workspace.lesson.steps)
     @rule()
     def hand_out(self):
-        self.keys("Ctrl+Shift+H")
+        self.menu("hand-out")
         self.files[self.name_new_file()] = True
 
     @rule(which=st.integers(0, 3), reply=replies)

@@ -106,7 +106,7 @@ def test_the_sidebar_switches_between_one_plane_and_many(user):
     assert not user.controls.strategies["ovr"].isVisible()
     user.choose(user.axes.kind, "Learned axes")
     user.wait()
-    user.press(user.controls.strategies["ovr"])
+    user.use_strategy("ovr")
     assert len(user.model.machines.bias) == 4
     assert user.canvas.backdrop.fit.document is user.document
     user.choose(user.axes.kind, "A plane for each duel")
@@ -138,7 +138,8 @@ def test_an_open_duel_never_replaces_the_whole_table(user):
 
 def test_other_columns_are_chosen_for_the_whole_table(user):
     whole = open_duels(user).document
-    user.keys(".", "Ctrl+K")
+    user.keys(".")
+    user.menu("choose-columns")
     chooser = user.dialog(Chooser)
     user.wait()
     user.press(chooser.cards[0])

@@ -67,7 +67,7 @@ def test_the_reader_finds_english_in_a_tip_and_in_paint_and_what_is_cut(reader, 
     line.show()
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr("svmgui.plot.key.tr", lambda text, **_: text)
-        user.keys("Ctrl+D")
+        user.menu("dark-theme")
         look("spoilt")
     assert reader.found.keys() >= {
         ("English", "添加 one 类别。 好"),
@@ -93,7 +93,7 @@ def test_every_view_tab_and_topic(reader, user, look, data):
         user.tab(tab.title)
         look(f"window-{data}-{name}")
     for topic in TOPICS:
-        user.tab("Learn").pick(topic)
+        user.tab("Theory").pick(topic)
         look(f"window-{data}-learn-{topic}")
     reader.check()
 
@@ -152,10 +152,10 @@ def test_every_step_in_the_window_and_on_a_projector(reader, user, look, name):
         assert user.workspace.place == place
         look(f"lesson-{name}-{place}")
         user.keys("PgDown")
-    user.keys("Ctrl+Shift+L")
+    user.menu("prepare-lesson")
     assert user.desk.isVisible()
     look(f"lesson-{name}-desk")
-    user.keys("Ctrl+Shift+L")
+    user.menu("prepare-lesson")
     user.workspace.go_to_step(0)
     present(user)
     for place, step in enumerate(steps):

@@ -34,7 +34,7 @@ def test_the_theme_follows_the_system_until_chosen(user, monkeypatch):
     launch.application().styleHints().colorSchemeChanged.emit(Qt.ColorScheme.Dark)
     user.wait()
     assert np.median(pixels(user.canvas) & 255) < 90
-    user.keys("Ctrl+D")
+    user.menu("dark-theme")
     user.window.resize(790, 640)
     user.window.close()
     again = window.Window()

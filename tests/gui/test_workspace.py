@@ -8,7 +8,7 @@ from svmgui.gui.files.gallery import GeneratorDialog
 def test_a_samples_caption_lasts_while_it_is_true(user):
     for change in (
         lambda: user.click((0, 2.6)),
-        lambda: user.press(user.controls.strategies["ovr"]),
+        lambda: user.use_strategy("ovr"),
     ):
         change()
         user.wait()
@@ -35,7 +35,7 @@ def test_generated_points_are_other_work_until_undone(user, tmp_path):
     user.name_file(path)
     user.wait()
     earlier = path.read_bytes()
-    user.keys("Ctrl+G")
+    user.generate()
     user.press(user.dialog(GeneratorDialog).go)
     assert user.window.windowTitle().startswith("Generated blobs")
     assert (user.workspace.source, user.workspace.caption) == (None, "")

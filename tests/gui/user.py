@@ -27,10 +27,12 @@ from PySide6.QtWidgets import (
     QDialog,
     QFileDialog,
     QLineEdit,
+    QMenu,
     QMessageBox,
     QToolBar,
 )
 
+from svmgui.core.strategies import STRATEGIES
 from svmgui.document.classes import ClassInfo
 from svmgui.document.document import lettered_document
 from svmgui.document.project import Project
@@ -43,11 +45,13 @@ from svmgui.features.lessons.playing import StepHeading
 from svmgui.features.lessons.preparing import Desk
 from svmgui.features.presenting.bar import Bar
 from svmgui.features.presenting.frame import Frame, Notice, PresentationHeading
+from svmgui.gui.accuracy import Accuracy
 from svmgui.gui.files import autosave
 from svmgui.gui.files.autosave import Autosave
 from svmgui.gui.files.classifying import Classifying
-from svmgui.gui.files.exporting import Exporting
 from svmgui.gui.files.export_dialog import ExportDialog
+from svmgui.gui.files.exporting import Exporting
+from svmgui.gui.files.gallery import Gallery
 from svmgui.gui.files.opening import Opening
 from svmgui.gui.files.picture_dialog import PictureDialog
 from svmgui.gui.files.saving import Saving
@@ -61,9 +65,9 @@ from svmgui.gui.stage.stage import Stage
 from svmgui.gui.stage.strip import Strip
 from svmgui.gui.stage.switches import Switches
 from svmgui.gui.stage.welcome import Welcome
-from svmgui.gui.accuracy import Accuracy
 from svmgui.gui.status import Status
 from svmgui.gui.tabs import Tabs
+from svmgui.runtime.language import tr
 
 LEFT, RIGHT = Qt.MouseButton.LeftButton, Qt.MouseButton.RightButton
 PLAIN = Qt.KeyboardModifier.NoModifier
@@ -142,6 +146,12 @@ class User:
     def figures(self):
         """Returns what the status bar says about the fit."""
         return self.status.figures.text()
+
+    def score(self):
+        """Returns the large figure of accuracy, and the words beside it."""
+        self.wait()
+        parts = (self.accuracy.figure, self.accuracy.meaning, self.accuracy.caveats)
+        return " ".join(each.text() for each in parts).strip()
 
     def wait(self, until=None):
         """Lets the window work until the condition holds, or else until it is at rest."""
@@ -295,21 +305,63 @@ class User:
         field.setCompleter(None)  # with keys this quick, its list may still be up, and take Enter
         self.type(field, str(path))
 
-    def pick_format(self, extension):
+    def menu(self, command):
+        """Clicks through the menus to the command that has this id."""
+        action, bar = self.actions[command], self.window.menuBar()
+        (menu,) = (each for each in bar.findChildren(QMenu) if action in each.actions())
+        assert bar.isVisible()
+        QTest.mouseClick(bar, LEFT, pos=bar.actionGeometry(menu.menuAction()).center())
+        QTest.mouseClick(menu, LEFT, pos=menu.actionGeometry(action).center())
+        menu.close()  # which stays open if the command is greyed out
+
+    def pick_item(self, choices, place):
+        choices.scrollToItem(item := choices.item(place))
+        QTest.mouseClick(choices.viewport(), LEFT, pos=choices.visualItemRect(item).center())
+
+    def pick_format(self, words):
+        """Opens Export, and picks the first format with this extension or beginning of its title."""
         self.keys("Ctrl+E")
         dialog = self.dialog(ExportDialog)
-        item = next(item for export, item in dialog.items.items() if export.extension == extension)
-        QTest.mouseClick(
-            dialog.formats.viewport(), LEFT, pos=dialog.formats.visualItemRect(item).center()
+        group, place = next(
+            (group, place)
+            for group, formats in enumerate(dialog.grouped)
+            for place, (_, title, *_) in enumerate(formats)
+            if title.endswith(f"({words})") or title.partition(" (")[0] == words
         )
+        self.pick_item(dialog.groups, group)
+        self.pick_item(dialog.formats, place)
         return dialog
 
-    def export(self, path):
-        self.press(self.pick_format(path.suffix).go)
+    def start_export(self, words):
+        self.press(self.pick_format(words).go)
+
+    def export(self, path, words=None):
+        """Returns what the closing message said."""
+        self.start_export(words or path.suffix)
         for dialog in self.dialogs(PictureDialog):
             self.press(dialog.go)
         self.name_file(path)
-        self.wait()
+        return self.answer()
+
+    def generate(self):
+        """Opens the generator of points from the gallery."""
+        self.keys("Ctrl+Shift+O")
+        gallery = self.dialog(Gallery)
+        self.pick_item(gallery.own, 1)
+        self.press(gallery.go)
+
+    def load_test_set(self):
+        self.press(self.tab("Evaluate").load)
+
+    def use_strategy(self, name):
+        self.choose(self.controls.strategy, tr(STRATEGIES[name].title))
+
+    def use_nu(self, is_wanted=True):
+        if not self.more.isVisible():
+            self.press(self.sidebar.unfold)
+            self.wait()
+        if self.more.nu.isChecked() != is_wanted:
+            self.press(self.more.nu)
 
     def shown_classes(self, points):
         """The names of the classes whose regions the canvas shows at these points."""
@@ -385,7 +437,7 @@ def click_item(menu, text):
 
 
 def open_lesson(user, name):
-    learn = user.tab("Learn")
+    learn = user.tab("Theory")
     user.choose(learn.topics, TOPICS[name].title)
     user.wait()
     return learn.pages.currentWidget()

@@ -15,7 +15,7 @@ def test_a_line_may_break_anywhere_but_in_a_formula():
 @pytest.mark.parametrize(
     ("latex", "expected"),
     [
-        (r"\frac{1}{2}\|w\|^2", "½‖w‖<sup>2</sup>"),
+        (r"\frac{1}{2}\|w\|^2", "½‖w‖²"),
         (r"y_i(w\cdot x+b)\geq 1-\xi_i", "y<sub>i</sub>(w·x + b) ≥ 1 − ξ<sub>i</sub>"),
         (r"\sum_{i=1}^n \alpha_i", "Σ<sub>i=1</sub><sup>n</sup> α<sub>i</sub>"),
         (r"e^{-\gamma\|x_1-z\|^2}", "e<sup>−γ‖x₁−z‖²</sup>"),

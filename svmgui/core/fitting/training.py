@@ -104,7 +104,7 @@ def check_values(kernel: Kernel, machines: Machines, x1: Floats, x2: Floats, wat
             raise refused(_NOT_FINITE)
 
 
-_STAGE = later("Fitting")
+_STAGE = later("Training")
 
 
 def train(

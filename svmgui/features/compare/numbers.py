@@ -96,7 +96,7 @@ class Lineup(NamedTuple):
         shown = tr(
             "The figures are the whole model's. The plots show its hardest duel, {duel}.", duel=duel
         )
-        alike = tr("These strategies share their machines, so the plots are alike.")
+        alike = tr("These strategies share their classifiers, so the plots are alike.")
         return joined(shown, alike if self.has_alike_plots else "")
 
     def longest_facts(self, *, brief: bool = False) -> str:
@@ -134,7 +134,7 @@ class Contender(NamedTuple):
             return []
         size = [] if self.converged else [tr("did not converge")]
         size.append(_support_fact(len(model.support) if model.has_support_vectors else None))
-        size.append(plural("{count} machine", "{count} machines", len(model.machines.bias)))
+        size.append(plural("{count} classifier", "{count} classifiers", len(model.machines.bias)))
         score = [] if self.score is None else [tr("cross-validated {score}", score=self.score)]
         margin = [_margin_fact(model)] if self.has_width else []
         if brief:

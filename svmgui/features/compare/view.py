@@ -261,7 +261,7 @@ class CompareView(Panel):
         self._board.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Expanding)
         self._board.resized.connect(self._place_tiles)
         title = label(tr("Compare"), wrap=False)
-        advice = label(tr("Click one to use it."), "note")
+        advice = label(tr("Click a plot to use its setting."), "note")
         heading = row(title, self.setting, advice, self.validate, None)
         heading.setStretchFactor(advice, 1)
         self.note = bound_note(self.workspace, self._duel_note)

@@ -39,11 +39,13 @@ from svmgui.runtime.language import joined, later, plural, refused, tr
 from svmgui.runtime.watch import Watch
 
 MARGIN = 12
-_COUNTED = later("Each duel shows how many held-out errors it makes, if any.")
-_HARDEST_COUNTED = later("The hardest duels show how many held-out errors they make.")
-_UNCOUNTED = later("Nothing is cross-validated here, and training rows flatter a learned plane.")
-_FOLLOWED = later("The cross is the row, and frames show the winners.")
-_IN_ORDER = later("The cross is the row. Frames show the winners, and tags the order.")
+_COUNTED = later("A small number counts the duel's mistakes on rows that it was not trained on.")
+_HARDEST_COUNTED = later(
+    "The hardest duels show their mistakes on rows that they were not trained on."
+)
+_UNCOUNTED = later("These are the training rows, which a learned plane parts better than new rows.")
+_FOLLOWED = later("The cross marks the row. Each frame has the colour of the duel's winner.")
+_IN_ORDER = later("The cross marks the row. Frames show the winners, and numbers the order.")
 _SOME = later("There is room for {shown:,} of its duels.")
 _HARDEST = later("The hardest duel: {first} against {second}")
 _NAMES_ALONE = later("{first} against {second}")
@@ -144,7 +146,7 @@ class Triangle:
             return route.sentence, joined(some, tr(_IN_ORDER if is_ordered else _FOLLOWED), counted)
         title = plural(
             "{count:,} duel, on a plane from {columns:,} columns",
-            "{count:,} duels, each on its own plane from {columns:,} columns",
+            "Each pair of classes has its own plot, made from {columns:,} columns: {count:,} duels",
             count,
             columns=self.fit.model.width,
         )

@@ -25,11 +25,17 @@ def measure_folds(document: Document, found: Validation, watch: Watch) -> Figure
 def measure(fit: Fit, source: str, watch: Watch) -> Figures:
     """Measure on the `source`, which is "test" or "training"."""
     figures = figures_on(fit, watch, test=source == "test")
-    origin = tr("The model has seen these points, so the figures flatter it.")
+    origin = tr("The model was trained on these points, so the figures are too good.")
     if source == "test":
-        origin = joined(tr("The hollow points, which took no part in the fit."), figures.origin)
+        origin = joined(
+            tr("The figures come from the hollow points, which the model was not trained on."),
+            figures.origin,
+        )
     elif fit.data and fit.data.has_chosen_axes:
-        origin = tr("This is no result: axes chosen from these points can part even noise.")
+        origin = tr(
+            "Do not trust this figure. The axes were chosen from these same points, and "
+            "would part even random classes."
+        )
     chances = np.zeros((len(figures.infos), len(figures.rows)))
     places = [figures.infos.index(info) for info in fit.infos]
     chances[places] = fit.calibrated(watch).model.probabilities(fit.document.X[figures.rows], watch)

@@ -73,7 +73,7 @@ SOURCES = {
     "training": later("Training points"),
 }
 CHARTS = {
-    "confusion": later("Confusion"),
+    "confusion": later("Confusion matrix"),
     "rates": later("Per class"),
     "reliability": later("Reliability"),
     "roc": later("ROC"),
@@ -107,14 +107,17 @@ class EvaluatePanel(Panel):
         self.split = button(
             tr("Split off 25%"),
             self._split,
-            tr("Hold a quarter of each class out of the fit."),
+            tr("Set a quarter of each class aside, and test the model on those points."),
             link=True,
         )
         self.load = button(
             tr("Load…"), load_test_set, tr("Take the test points from a second file."), link=True
         )
         self.rejoin = button(
-            tr("Rejoin"), self._rejoin, tr("Make the test points training points."), link=True
+            tr("Train on it again"),
+            self._rejoin,
+            tr("Turn the test points back into training points."),
+            link=True,
         )
         self.discard = button(tr("Delete"), self._discard, tr("Delete the test points."), link=True)
         slow = tr("This takes a while on so many points.")
@@ -139,7 +142,9 @@ class EvaluatePanel(Panel):
         self.suspects = Suspects(self.workspace)
         self.threshold = OperatingPoint(results)
         self.ranking = ColumnRanking(results, partial(source_in_use, workspace))
-        no_threshold = label(tr("Only two classes on one plane have a threshold to move."), "note")
+        no_threshold = label(
+            tr("The threshold can be moved only when there are two classes on one plane."), "note"
+        )
         parts: dict[str, list[QWidget]] = {
             "confusion": [self.confusion, self.mix_ups, self._pointed, leads],
             "rates": [self.rates],
@@ -304,7 +309,8 @@ class EvaluatePanel(Panel):
         elif self.source.value == "folds" and (expected := self.results.expected):
             summary = tr("Expected after tuning: {score}.", score=verdict_on(expected, settings))
             origin = tr(
-                "That allows for the search. The rest flatters: the search saw these folds."
+                "That figure allows for luck in the search. The figures below are too high, "
+                "since the search used the same folds."
             )
         else:
             score = verdict_on(figures.score, settings)
@@ -315,7 +321,13 @@ class EvaluatePanel(Panel):
         self.summary.setText(joined(summary, threshold, recall))
         alone = tr("These figures are of this duel alone.")
         if self.source.value == "folds":
-            alone = joined(alone, tr("It has its own folds, so its tile may count other errors."))
+            alone = joined(
+                alone,
+                tr(
+                    "They come from other folds than the triangle's, so the count of errors may "
+                    "differ."
+                ),
+            )
         self.origin.setText(joined(alone if self.workspace.look.duel else "", origin))
 
     def _show(self, fit: Fit, figures: Figures) -> None:
@@ -421,7 +433,10 @@ class Suspects(QWidget):
         self.export = button(
             tr("Export the predictions…"),
             self._export,
-            tr("Each row with its out-of-fold class and probabilities, as CSV."),
+            tr(
+                "Save a CSV file with each row's class and probabilities, from a model that "
+                "never saw the row."
+            ),
             link=True,
         )
         name = tr("Probably mislabelled")
@@ -443,7 +458,8 @@ class Suspects(QWidget):
         lines = min(count, _LINES_IN_SIGHT)
         self.list.setFixedHeight(lines * self.list.sizeHintForRow(0) + 2 * self.list.frameWidth())
         text = tr(
-            "A model that never saw the row finds its label this unlikely. Click to select it."
+            "A model that never saw these rows finds their labels unlikely. Click a row to "
+            "select its point."
         )
         if count > _MOST_LISTED:
             text = joined(text, tr("The export marks all {count:,}.", count=count))
@@ -454,7 +470,7 @@ class Suspects(QWidget):
         facts = (suspect_facts(document, figures, place) for place in suspects[:MOST_ROWS])
         rows = [[title, own, Maths(chance), likeliest] for title, own, chance, likeliest in facts]
         header = [tr("row"), tr("label"), tr("probability"), tr("looks like")]
-        caption = tr("The probability is the label's, from a model that never saw the row.")
+        caption = tr("A model that never saw the row gives its label this probability.")
         legend = Legend(tr("Probably mislabelled"), caption=caption)
         return legend, LatexTable(header, rows, omitted(len(suspects)))
 
@@ -498,11 +514,11 @@ def mix_ups_text(figures: Figures) -> str:
         *np.divmod(np.argsort(-counts, axis=None, kind="stable")[:3], len(names)), strict=True
     )
     mix_ups = [
-        tr("{true} for {said} ({count:,})", true=names[i], said=names[j], count=counts[i, j])
+        tr("{true} taken for {said} ({count:,})", true=names[i], said=names[j], count=counts[i, j])
         for i, j in worst
         if counts[i, j]
     ]
-    text = tr("Each row is a true class, and each column a predicted one.")
+    text = tr("Each row is a true class, and each column is a predicted class.")
     commonest = tr("Mistaken most often: {mix_ups}.", mix_ups=joined_names(mix_ups))
     return joined(text, commonest if mix_ups and len(names) > 2 else "")
 
@@ -520,7 +536,7 @@ def show_confusion(grid: CellGrid, figures: Figures, source: str) -> None:
     grid.show_cells(CellTable([*infos], [*infos], shades, texts))
     grid.legend = Legend(
         tr("Confusion matrix · {source}", source=source),
-        caption=tr("Each row is a true class, and each column a predicted one."),
+        caption=tr("Each row is a true class, and each column is a predicted class."),
     )
 
 

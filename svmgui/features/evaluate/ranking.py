@@ -59,13 +59,18 @@ class Ranking(NamedTuple):
         """Say what the figures are."""
         notes = [
             tr(
-                "The percentage points of held-out accuracy that are lost when a column is set to "
-                "a typical value. The model is not trained again, so it may do well without a "
-                "column that ranks high. Columns that overlap can hide each other."
+                "Each bar shows how many points of accuracy are lost when that column is "
+                "replaced by a typical value. The model is not trained again, so a new one may "
+                "do well without the column. Similar columns can hide each other."
             )
         ]
         if not (self.losses > self.doubts).any():
-            notes.append(tr("No loss is beyond doubt: no one column is clearly needed."))
+            notes.append(
+                tr(
+                    "Every one of these losses could be chance, so no single column is clearly "
+                    "needed."
+                )
+            )
         if self.is_sample:
             notes.append(tr("This is from a sample of {count:,} rows.", count=self.rows))
         return joined(*notes)

@@ -137,7 +137,7 @@ class OperatingPoint(Panel):
         wish.setStretchFactor(self.wanted, 1)
         parts = (self.chart, self.start, self.note, self.advice, row(self.balance, None))
         typed = holder(wish)
-        self.setLayout(column(heading(tr("Threshold · out of fold")), typed, *parts))
+        self.setLayout(column(heading(tr("Threshold · Cross-validation")), typed, *parts))
         leave_out(workspace, typed)
         bind(workspace, self.off, enabled=lambda: workspace.document.settings.min_recall)
         workspace.opened.connect(lambda: self.wanted.offer({}))

@@ -47,14 +47,17 @@ from svmgui.runtime.language import joined, later, tr
 _TOP = 8
 _PAPER_WIDTH = 400
 _REACH = 1 / 50  # of the view: a point so near the probe is under it
-_NO_MODEL = later("Once there is a model, this explains its answer at the pointer.")
+_NO_MODEL = later(
+    "Once two classes have points, this tab explains the model's answer at any "
+    "place that you point at."
+)
 _FOLLOWING = later("The cross is at {place}, and follows the pointer. Press X to pin it.")
 _PINNED = later("The cross is pinned at {place}. Drag it, or press X to set it free.")
 _NO_ROW = later(
     "Pick a row to see why it gets its class: click a point in a duel, a row under Points, or a "
     "cell of the confusion matrix under Evaluate."
 )
-_PICKED = later("Point at a duel to light it, and click it to open it.")
+_PICKED = later("Point at a duel to find it in the triangle, or click to open it.")
 
 
 class ExplainPanel(Painted):

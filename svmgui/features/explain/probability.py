@@ -16,62 +16,67 @@ class _Reason(NamedTuple):
 
 
 _FLAT = _Reason(
-    later("The label follows f. P does not: it is each class's share everywhere."),
     later(
-        "{likelier} is more probable, but the label follows f. P does not: it is each class's "
-        "share everywhere."
+        "The class comes from f. The probabilities are just each class's share of the "
+        "points, since f says nothing about them."
+    ),
+    later(
+        "{likelier} is more probable, but the class comes from f. The probabilities "
+        "are just each class's share of the points."
     ),
 )
 _FLAT_WEIGHTED = _Reason(
     later(
-        "The label follows f, which the class weights move. P does not: it is each class's share "
-        "everywhere."
+        "The class comes from f, which the class weights move. The probabilities are "
+        "just each class's share of the points."
     ),
     later(
-        "{likelier} is more probable, but the label follows f, which the class weights move. P "
-        "does not: it is each class's share everywhere."
+        "{likelier} is more probable, but the class comes from f, which the class "
+        "weights move. The probabilities are just each class's share of the points."
     ),
 )
 _FLAT_MOVED = _Reason(
     later(
-        "The label follows f and the moved threshold. P does not: it is each class's share "
-        "everywhere."
+        "The class comes from f and the moved threshold. The probabilities are just "
+        "each class's share of the points."
     ),
     later(
-        "{likelier} is more probable, but the label follows f and the moved threshold. P does "
-        "not: it is each class's share everywhere."
+        "{likelier} is more probable, but the class comes from f and the moved "
+        "threshold. The probabilities are just each class's share of the points."
     ),
 )
 _TURN = _Reason(
-    later("By the sign of f it is {name} from P({name}) = {percent:.3g}%."),
+    later("The sign of f gives {name} wherever its probability is over {percent:.3g}%."),
     later(
-        "{likelier} is more probable, but by the sign of f it is {name} from P({name}) = "
-        "{percent:.3g}%."
+        "{likelier} is more probable, but the sign of f gives {name} wherever its "
+        "probability is over {percent:.3g}%."
     ),
 )
 _TURN_WEIGHTED = _Reason(
-    later("With the class weights it is {name} from P({name}) = {percent:.3g}%."),
+    later("The class weights give {name} wherever its probability is over {percent:.3g}%."),
     later(
-        "{likelier} is more probable, but with the class weights it is {name} from P({name}) = "
-        "{percent:.3g}%."
+        "{likelier} is more probable, but the class weights give {name} wherever its "
+        "probability is over {percent:.3g}%."
     ),
 )
 _TURN_MOVED = _Reason(
-    later("With the moved threshold it is {name} from P({name}) = {percent:.3g}%."),
+    later("The moved threshold gives {name} wherever its probability is over {percent:.3g}%."),
     later(
-        "{likelier} is more probable, but with the moved threshold it is {name} from P({name}) = "
-        "{percent:.3g}%."
+        "{likelier} is more probable, but the moved threshold gives {name} wherever "
+        "its probability is over {percent:.3g}%."
     ),
 )
 _STRATEGY = _Reason(
-    later("The strategy gives the label."),
-    later("{likelier} is more probable, but the strategy gives the label."),
+    later("The strategy picks the class."),
+    later("{likelier} is more probable, but the strategy picks the class."),
 )
 _STRATEGY_WEIGHTED = _Reason(
-    later("The label follows the class weights and the strategy. P follows the data."),
     later(
-        "{likelier} is more probable, but the label follows the class weights and the strategy. P "
-        "follows the data."
+        "The class weights and the strategy pick the class. The probabilities ignore the weights."
+    ),
+    later(
+        "{likelier} is more probable, but the class weights and the strategy pick the "
+        "class. The probabilities ignore the weights."
     ),
 )
 

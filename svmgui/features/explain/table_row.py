@@ -28,7 +28,7 @@ _LONGEST_NAME = 58  # pixels, of a class in a heading
 _BARS_START = 0.52  # as a share of the width
 _LOST_ELSEWHERE = later("{label} beats {said}, but loses to {rival} with f\xa0=\xa0{f}.")
 _HELD_OUT = later(
-    "The model that held it out took it for {said}, with f\xa0=\xa0{f} for {label} against {said}."
+    "A model that never saw it took it for {said}, with f = {f} for {label} against {said}."
 )
 _HELD_OUT_ELSEWHERE = later(
     "The model that held it out took it for {said}. There {label} beat {said}, but lost to {rival} "

@@ -182,7 +182,7 @@ def working_rows(explanation: Explanation, infos: list[ClassInfo]) -> list[Row]:
     elif eliminates:
         title = tr("Duels, widest first")
     elif strategy.is_joint:
-        title = tr("Half its lead over each class")
+        title = tr("Half the winner's lead over each class")
         duels = [
             duel.seen_by(explanation.label) for duel in duels if duel.winner == explanation.label
         ]
@@ -253,7 +253,7 @@ def _response_rows(explanation: Explanation, infos: list[ClassInfo]) -> list[Row
 
     rows = (Row(partial(draw, k), duel=(k, REST)) for k in range(len(infos)))
     if explanation.strategy.claims:
-        return [heading_row((0, tr("Responses against the rest")), (1, "f")), *rows]
+        return [heading_row((0, tr("Each class against the rest")), (1, "f")), *rows]
     return [heading_row((0, tr("Scores"))), *rows]
 
 

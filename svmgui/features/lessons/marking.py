@@ -77,7 +77,7 @@ def total_text(marks: list[Mark]) -> str:
     results = [mark.result for mark in marks]
     total = tr("{right} of {count} right.", right=results.count(RIGHT), count=len(results))
     if left := results.count(UNMARKED):
-        return joined(total, tr("Left for the lecturer to mark: {count}.", count=left))
+        return joined(total, tr("Answers that the lecturer has yet to mark: {count}.", count=left))
     return total
 
 
@@ -159,7 +159,11 @@ def _cells_for(path: Path, markers: list[Marker], watch: Watch) -> list[object]:
     if not any(pairs):
         raise refused("This file holds none of the lesson's questions.")
     cells: list[object] = []
-    notes = [] if project.is_handout else [tr("It is no handout, so its counts may be too low.")]
+    notes = (
+        []
+        if project.is_handout
+        else [tr("This file is not a handout, so checks and solutions may not have been counted.")]
+    )
     total = 0
     for marker, step in zip(markers, pairs, strict=True):
         mark = marker.mark(step, watch) if step else Mark(MISSING)

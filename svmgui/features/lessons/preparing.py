@@ -202,7 +202,7 @@ class StepForm(QWidget):
         self.title = QLineEdit(placeholderText=tr("Title"))
         self.title.setAccessibleName(tr("Title of the step"))
         self.text = QPlainTextEdit(
-            placeholderText=tr("Make one point. A formula goes between dollar signs: $x_1^2$.")
+            placeholderText=tr("Explain one idea. A formula goes between dollar signs: $x_1^2$.")
         )
         self.text.setAccessibleName(tr("Text of the step"))
         self.text.setTabChangesFocus(True)
@@ -226,19 +226,19 @@ class StepForm(QWidget):
             tr("Question"),
             {None: tr_in("question", "None"), **titles},
             partial(ask_question, workspace),
-            tr("The solution is hidden until there is an answer"),
+            tr("Ask the students a question. The solution is hidden until they answer."),
         )
         self.controls = {name: QCheckBox(tr(title)) for name, title in CONTROLS.items()}
         grid = QGridLayout()
         grid.setVerticalSpacing(0)
         grid.setHorizontalSpacing(10)
         for index, box in enumerate(self.controls.values()):
-            box.setToolTip(tr("Offer this control in a presentation's bar"))
+            box.setToolTip(tr("Show this control under the plot while you present the step."))
             box.clicked.connect(self._offer_controls)
             grid.addWidget(box, *divmod(index, _CONTROLS_IN_A_ROW))
         form = QFormLayout()
         form.setVerticalSpacing(5)
-        form.addRow(tr("Beside"), self.beside)
+        form.addRow(tr("Panel"), self.beside)
         form.addRow(tr("Question"), self.question)
         form.addRow(tr("Controls"), grid)
         self._keying = holder(column(self.hides, self.key, spacing=5))
@@ -415,12 +415,14 @@ class Desk(QWidget):
         self.form = StepForm(workspace)
         self._advice = label(tr(_ADVICE), "note")
         self.add = button(
-            tr("Add step"), partial(add_step, workspace), tr("Make a step of all that is on screen")
+            tr("Add step"),
+            partial(add_step, workspace),
+            tr("Make a new step from the points, settings and view on the screen."),
         )
         self.renew = button(
             tr("Update step"),
             partial(update_step, workspace),
-            tr("Give this step all that is on screen"),
+            tr("Replace this step's points, settings and view with those on the screen."),
         )
         self.restore = button(
             tr("Reset the step"),
@@ -433,7 +435,9 @@ class Desk(QWidget):
         present = partial(workspace.presentation_wanted.emit, True)
         self.present = button(tr("Present"), present, tr("Try the lesson on the whole screen"))
         self.done = button(
-            tr("Done"), partial(workspace.prepare, False), tr("Put the list of steps away")
+            tr("Done"),
+            partial(workspace.prepare, False),
+            tr("Stop preparing, and close the list of steps."),
         )
         making = row(self.add, self.renew, self.restore, 12, self.earlier, self.later, self.delete)
         fields = row(self.steps, self.form, self._advice, spacing=12)

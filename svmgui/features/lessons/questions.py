@@ -150,7 +150,7 @@ class _AboutOneMachine(Question):
     def _own_obstacle(self) -> str | None:
         document, settings = self.document, self._training.settings
         if not shows_one_machine(document, self.screen.look) or self._machine >= len(self._sides):
-            return tr("This question needs two classes, or one machine picked.")
+            return tr("This question needs two classes, or one classifier picked.")
         if not settings.loss_info.has_support_vectors:
             return tr("This question needs the hinge loss.")
         if settings.min_recall:
@@ -299,7 +299,7 @@ class _TypeTheAlphas(_AboutOneMachine):
 class _NameTheClass(Question):
     """The answer is a class's name. With three classes or more it is worked from the duels."""
 
-    title = later("Name the class at the probe")
+    title = later("Name the class at the cross")
     form = "choice"
 
     def __init__(self, step: Step) -> None:
@@ -309,7 +309,7 @@ class _NameTheClass(Question):
 
     def _own_obstacle(self) -> str | None:
         if self.screen.probe is None:
-            return tr("Pin the probe at the place to ask about.")
+            return tr("Pin the cross at the place to ask about.")
         if len(self._class_names) > _MOST_CLASSES:
             return tr(
                 "This question can list the duels of {count} classes at most.", count=_MOST_CLASSES
@@ -320,7 +320,7 @@ class _NameTheClass(Question):
         count, settings = len(self._class_names), self._training.settings
         if count == 2:
             where = place(np.array(self.screen.probe), 4)
-            return [*super().facts(), tr("The probe is at {place}.", place=where)]
+            return [*super().facts(), tr("The cross is at {place}.", place=where)]
         strategy = settings.strategy_for(count)
         found = [tr(strategy.note, classes=count, pairs=len(self._sides))]
         if strategy.is_pairwise:
@@ -339,8 +339,8 @@ class _NameTheClass(Question):
         widths = model.machines.margins()
         rows = [(names[m], signed_value(values[m]), f"{widths[m]:.3g}") for m in model.rule.order]
         if model.settings.strategy == "eliminate":
-            return GivenTable((tr("Machine"), "f", tr("Margin width")), tuple(rows))
-        return GivenTable((tr("Machine"), "f"), tuple((name, value) for name, value, _ in rows))
+            return GivenTable((tr("Classifier"), "f", tr("Margin width")), tuple(rows))
+        return GivenTable((tr("Classifier"), "f"), tuple((name, value) for name, value, _ in rows))
 
     def entries(self) -> Sequence[str]:
         return sorted(self._class_names)

@@ -204,7 +204,7 @@ def judge_line(problem: SolvedProblem, first: Floats, second: Floats) -> Verdict
     yours = problem.contest.line_through(first, second)
     best = problem.best_line
     if problem.is_hard and yours.width >= (1 - _BY_HAND) * best.width:
-        text = later("Your street is {yours:.3g} wide, and the widest is {best:.3g}.")
+        text = later("Your margin is {yours:.3g} wide, and the widest is {best:.3g}.")
         return Verdict(True, tr(text, yours=yours.width, best=best.width))
     if not problem.is_hard and yours.objective <= (1 + _BY_HAND) * best.objective:
         text = later("Your objective is {yours:.3g}, and the least is {best:.3g}.")
@@ -252,11 +252,11 @@ def _praise(problem: SolvedProblem, best: Trial) -> str:
         return tr("No α lies strictly between 0 and C, so no point fixes b.")
     if problem.is_hard:
         return tr(
-            "The nearest points have y·f = 1, and the street is 2/‖w‖ = {width:.3g} wide.",
+            "The nearest points have y·f = 1, and the margin is 2/‖w‖ = {width:.3g} wide.",
             width=best.width,
         )
     return tr(
-        "No line has a lower objective than this one's {objective}.",
+        "Its objective is {objective}, and no line has a lower one.",
         objective=shown(best.objective),
     )
 
@@ -314,7 +314,7 @@ def _shortfall(problem: SolvedProblem, yours: Trial) -> str:
     if f"{yours.width:.3g}" == f"{best.width:.3g}":
         return tr("It is very close to the best line. Give fractions, or more digits.")
     return tr(
-        "It separates them, but its street is {yours:.3g} wide, and the widest is {best:.3g}.",
+        "It separates them, but its margin is {yours:.3g} wide, and the widest is {best:.3g}.",
         yours=yours.width,
         best=best.width,
     )

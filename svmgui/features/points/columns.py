@@ -67,8 +67,10 @@ _OF_A_MACHINE = {
         "y·f/‖w‖", "geometric margin", later("The geometric margin: the distance from the boundary")
     ),
     "slack": PointMeasure("ξ", "slack", later("The slack, max(0, 1 − y·f)")),
-    "f": PointMeasure("f", "f", later("The machine's value at the point")),
-    "roles": PointMeasure(later("role"), "role", later("Where the point lies, for this machine")),
+    "f": PointMeasure("f", "f", later("The classifier's value at the point")),
+    "roles": PointMeasure(
+        later("role"), "role", later("Where the point lies, for this classifier")
+    ),
 }
 _OF_A_SCORE = _OF_A_MACHINE | {
     "alpha": PointMeasure(

@@ -34,11 +34,14 @@ from svmgui.runtime.arrays import Floats, Ints
 from svmgui.runtime.errors import SvmguiError
 from svmgui.runtime.language import joined, later, plural, tr
 
-_ADDING = later("A point of the picked class, to type in.")
-_INVITATION = later("Select a point, or point at one, to see its KKT condition.")
+_ADDING = later("Add a point of the current class by typing its coordinates.")
+_INVITATION = later(
+    "Select a point, or point at one, to see how its α goes with its place (the KKT condition)."
+)
 _ROWS = later(
-    "Any rows to classify come first, and then the mistakes (✗). Click a row, and Explain says "
-    "why. Open a duel for its α, margins and slack."
+    "Rows to classify come first, and then the mistakes (✗). Click a row, and the "
+    "Explain tab says why it gets its class. Open a duel to see α, the margins and "
+    "the slack."
 )
 
 
@@ -64,13 +67,13 @@ class PointsPanel(Panel):
         self.copy = button(
             tr("Copy as CSV"),
             self._copy,
-            tr("The selected rows, or else all of them, with every digit."),
+            tr("Copy the selected rows with every digit. If none is selected, copy them all."),
             link=True,
         )
         self.copy_formula = button(
             tr("Copy formula"),
             lambda: QApplication.clipboard().setText(self._exact_formula),
-            tr("As a Python expression with every digit, in the axes' names or else x1 and x2."),
+            tr("Copy the formula as a Python expression, with every digit."),
             link=True,
         )
         self.classified = ClassifiedLine(self, results)
@@ -92,7 +95,7 @@ class PointsPanel(Panel):
         working = FigureOffer(
             self.figures,
             workspace,
-            tr("The machine"),
+            tr("The classifier"),
             lambda: self._report,
             lambda: plate_of(*self._machine()),
             self._machine_latex,
@@ -233,7 +236,7 @@ class PointsPanel(Panel):
         formula, meanings = formula_lines(report.fit, self.machine)
         working = map(Statement, [*report.summary.splitlines(), *report.sums, *report.remarks])
         lines = [line for line in [Maths(formula), meanings, *working] if line]
-        return self._legend(tr("The machine")), lines
+        return self._legend(tr("The classifier")), lines
 
     def _machine_latex(self) -> str:
         legend, lines = self._machine()
@@ -265,13 +268,13 @@ class ClassifiedLine(QWidget):
         self.save = button(
             tr("Save the classified rows…"),
             workspace.classified_wanted.emit,
-            tr("Every cell of each row, with its predicted class and probabilities."),
+            tr("Save each row in full, with its predicted class and probabilities."),
             link=True,
         )
         self.clear = button(
             tr("Clear"),
             workspace.clear_unlabelled,
-            tr("Take the rows with no label off the canvas."),
+            tr("Take the rows with no label off the plot."),
             link=True,
         )
         self.setLayout(column(self.summary, row(self.save, None, self.clear), spacing=2))

@@ -46,7 +46,7 @@ class MachineFacts(NamedTuple):
         where = place(document.coordinates[row])
         found = np.flatnonzero(document.training.rows[self.inspection.rows] == row)
         if not len(found):
-            return tr("This machine does not learn from {place}.", place=where)
+            return tr("This classifier does not learn from {place}.", place=where)
         case = case_of(self.fit.model, self.inspection, int(found[0]))
         return tr("At {place}: {case}", place=where, case=case)
 
@@ -103,7 +103,7 @@ def _summary(fit: Fit, m: int, inspection: Inspection | None) -> str:
             objectives = tr("Whole problem: {objectives}", objectives=objectives)
         lines.append(objectives)
     else:
-        lines.append(tr("The rest needs the training points."))
+        lines.append(tr("The other numbers need the training points."))
     if fit.model.shift:
         lines.append(
             tr(
@@ -174,14 +174,14 @@ class MachineFigures(QWidget):
         self.swap = button(
             tr("Swap +1 and −1"),
             lambda: workspace.edit(Document.with_signs_swapped),
-            tr("The boundary stays. y, w, b and f change their signs."),
+            tr("The boundary stays where it is, but y, w, b and f change their signs."),
             link=True,
         )
-        self.units = label(tr("These are in standardised units."), "warning")
+        self.units = label(tr("These numbers are in standardised units."), "warning")
         self.unscale = button(
             tr("Use the points as they are"),
             lambda: workspace.change_settings(standardize=False),
-            tr("Fit again with no scaling, as a textbook's exercise does."),
+            tr("Train again with no scaling, as an exercise in a textbook does."),
             link=True,
         )
         self.reason = label()

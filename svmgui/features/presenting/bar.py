@@ -57,7 +57,10 @@ class Bar(QWidget):
         self.dots = Dots(workspace)
         self.count = label(kind="note", wrap=False)
         self.put_back = _button(
-            tr("Reset the step"), "quiet", workspace.restore_step, tr("Restore this step")
+            tr("Reset the step"),
+            "quiet",
+            workspace.restore_step,
+            tr("Show this step as it was prepared (R)"),
         )
         self.answer = _button("", "answer", self._toggle_answer, tr("Show or hide the best line"))
         self.panel = _button(tr("Panel"), "quiet", self._offer_panels, tr("Pick a panel, or none"))
@@ -218,7 +221,7 @@ class StepControls:
 
         def machines() -> dict[int | None, str]:
             names = results.fit.machine_names() if results.fit else []
-            return {None: tr("All machines"), **dict(enumerate(names))}
+            return {None: tr("All classifiers"), **dict(enumerate(names))}
 
         add("weights", self._weigh, options=self._weightings, value=self._weighting)
         add(

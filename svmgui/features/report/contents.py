@@ -148,7 +148,7 @@ def _settings(document: Document) -> Iterator[_Fact]:
 def _figures(fit: Fit) -> Iterator[_Fact]:
     model = fit.model
     if len(model.classes) == 2 and (f := formula(model, 0)) and len(f) <= _LONGEST_FORMULA:
-        yield tr("Machine"), f"f = {f}"
+        yield tr("Classifier"), f"f = {f}"
     if shift := shift_note(model):
         yield tr("Threshold"), shift
     if model.has_support_vectors:

@@ -62,9 +62,9 @@ class LossTopic(Topic[Inspection]):
             f"{aim}\nλ = 1/(2C) = {0.5 / C:.4g},  {total} = {round(found.loss, 6):.4g}"
         )
         text = tr(
-            "The 0-1 loss counts mistakes but has no slope to follow; the others stand in for "
-            "it. Only the hinge is flat beyond {margin} = 1, so only it leaves most points "
-            "without a say. This machine's points lie along the axis.",
+            "The 0-1 loss counts mistakes but has no slope to follow; the others stand in "
+            "for it. Only the hinge is flat beyond {margin} = 1, so only it leaves most "
+            "points without a say. This classifier's points lie along the axis.",
             margin=margin,
         )
         if joint:

@@ -27,7 +27,12 @@ class TheoryPanel(Panel):
         self._built: dict[str, Panel] = {}
         self.unmoved = bind(
             self.workspace,
-            label(tr("These show the optimum, before the threshold is moved."), "note"),
+            label(
+                tr(
+                    "These topics show the model as it was trained, before the threshold was moved."
+                ),
+                "note",
+            ),
             visible=lambda: results.fit and results.fit.model.shift,
         )
         self.setLayout(

@@ -68,8 +68,8 @@ class Problem:
     def __init__(self, model: Model, data: Dataset, m: int, watch: Watch) -> None:
         if model.strategy.is_joint:
             raise refused(
-                "Weston–Watkins solves one problem for all the classes together. Choose another "
-                "strategy to see the problem of one machine."
+                "Weston–Watkins solves one problem for all the classes together. Choose "
+                "another strategy to see the problem of one classifier."
             )
         self._model = model = model.shifted(0.0)
         self._found: Inspection = inspect(model, data, m, watch)
@@ -123,7 +123,7 @@ class Problem:
         if len(kept) > _MOST_ALPHAS:
             kept, title = (
                 np.flatnonzero(self._found.alpha),
-                tr("With the α's of the other points at 0:"),
+                tr("With α = 0 for all but the support vectors:"),
             )
         if len(kept) > _MOST_ALPHAS or self._smooth:
             return Statement(symbols, title, [], solution)
@@ -206,7 +206,7 @@ def _sum(terms: Iterable[tuple[float, str]]) -> str:
 def _table(lines: list[Line], *, is_large: bool = False) -> str:
     opening, closing = ("<big>", "</big>") if is_large else ("", "")
     rows = (
-        '<tr valign="middle">'
+        '<tr valign="top">'
         f'<td style="white-space: nowrap; padding-right: 10px">{rich_text(words)}</td>'
         f"<td>{opening}{rich_text(formula)}{closing}</td></tr>"
         for words, formula in lines

@@ -52,7 +52,7 @@ _INVITATION = later(
     "Many lines separate two classes, so which is best? Hide the solution, place a line of "
     "your own, and then compare the two."
 )
-_JOINT = later("Under Weston–Watkins no machine has a line of its own. Choose another strategy.")
+_JOINT = later("Under Weston–Watkins no classifier has a line of its own. Choose another strategy.")
 
 
 def start_line(workspace: Workspace) -> None:
@@ -84,7 +84,7 @@ class YourLineTopic(Panel):
             tr("Put my line away"), lambda: workspace.change_look(line=None), link=True
         )
         self.verdict = steady_label(3)
-        self.widths = Bars(workspace, tr("Width of the street"))
+        self.widths = Bars(workspace, tr("Width of the margin"))
         self.objectives = Bars(workspace, tr("Objective"))
         self._units = label(tr("All of these are in scaled units."), "note")
         self._objective_title = label(kind="heading")
@@ -95,9 +95,9 @@ class YourLineTopic(Panel):
         self.scaled = steady_label(4)
         advice = label(tr(LINE_ADVICE), "note")
         buttons = holder(row(self.reveal, None, self.stop))
-        scaling = label(tr("SCALE YOUR w AND b"), "heading")
+        scaling = label(tr("Scale your w and b"), "heading")
         self._street = holder(
-            column(self.verdict, 4, heading(tr("Width of the street")), self.widths)
+            column(self.verdict, 4, heading(tr("Width of the margin")), self.widths)
         )
         self._objective = holder(column(self._objective_title, self.objectives, self.best))
         self._scaling = holder(column(6, scaling, row(self.factor, self._factor_text), self.scaled))
@@ -203,7 +203,7 @@ class YourLineTopic(Panel):
         contest, best = self._contest.value
         self._units.setVisible(self.workspace.document.scaling != Scaling())
         penalty = "" if contest.costs is None else " + " + tr("Σ C·loss")
-        self._objective_title.setText(tr("OBJECTIVE ½‖w‖²{penalty}, TO MINIMISE", penalty=penalty))
+        self._objective_title.setText(tr("Objective ½‖w‖²{penalty}, to minimise", penalty=penalty))
         street = short_number(yours.width) if yours.width else tr_in("width", "none")
         width = Bar(tr("Your line"), street, yours.width)
         score = yours.objective
@@ -216,7 +216,7 @@ class YourLineTopic(Panel):
             self.widths.compare(width, None, float(np.ptp(contest.points, axis=0).max()) / 2)
             self.objectives.compare(objective, None)
         units = "" if self._units.isHidden() else tr("In scaled units.")
-        self.widths.legend = Legend(tr("Width of the street"), caption=units)
+        self.widths.legend = Legend(tr("Width of the margin"), caption=units)
         self.objectives.legend = Legend(
             tr("Objective ½‖w‖²{penalty}, to minimise", penalty=penalty), caption=units
         )
@@ -243,9 +243,8 @@ class YourLineTopic(Panel):
             name, margin = ("y·f", y[0] * f) if len(y) else ("|f|", abs(f))
             norm = line.factor * yours.norm
             text += "\n" + tr(
-                "At the probe, with ‖w‖ = {norm}:\n"
-                "functional margin {name} = {functional}\n"
-                "geometric margin {name} / ‖w‖ = {geometric}",
+                "At the cross, with ‖w‖ = {norm}:\nfunctional margin {name} = "
+                "{functional}\ngeometric margin {name} / ‖w‖ = {geometric}",
                 norm=short_number(norm),
                 name=name,
                 functional=short_number(margin),
@@ -373,22 +372,22 @@ def _best_line_text(best: Trial) -> str:
 def _street_verdict(yours: Trial, best: Trial, *, revealed: bool) -> str:
     """Compare the two lines under a hard margin, where the width says it all."""
     if math.isinf(yours.objective):
-        return tr("Your line does not part the classes, so it has no street.")
+        return tr("Your line does not part the classes, so it has no margin.")
     if yours.objective <= _AS_GOOD * best.objective:
-        return tr("Your line parts the classes, and its street is within 1% of the widest.")
+        return tr("Your line parts the classes, and its margin is within 1% of the widest.")
     if not revealed:
-        return tr("Your line parts the classes. Can you make its street wider?")
-    return tr("Your line parts the classes, but the best line has a wider street.")
+        return tr("Your line parts the classes. Can you make its margin wider?")
+    return tr("Your line parts the classes, but the best line has a wider margin.")
 
 
 def _objective_verdict(yours: Trial, best: Trial, *, revealed: bool) -> str:
     """Count the errors of the user's line, and compare its objective with the best."""
     if math.isinf(yours.objective):
-        verdict = tr("A hard margin allows none, so it has no street.")
+        verdict = tr("A hard margin allows none, so it has no margin.")
     elif yours.objective <= _AS_GOOD * best.objective:
         verdict = tr("Its objective is within 1% of the best.")
     elif revealed and yours.width > best.width:
-        verdict = tr("Its street is wider, but the points inside it cost more than that saves.")
+        verdict = tr("Its margin is wider, but the points inside it cost more than that saves.")
     else:
         verdict = tr("Can you lower its objective?")
     return joined(_errors_text(yours), verdict)

@@ -53,7 +53,7 @@ _FITS = len(DEFAULT_C) * len(DEFAULT_GAMMA) * FOLDS
 _CALIBRATED_FITS = 6  # for each one, where the metric needs probabilities
 _PATIENCE = 3  # times the usual: the map fills in while the user waits
 _GOALS = {
-    None: later("Accuracy under the weights"),
+    None: later("Accuracy"),
     "accuracy": later("Accuracy"),
     "balanced": later("Balanced accuracy"),
     "auc": later("ROC area"),
@@ -87,15 +87,17 @@ class TunePanel(Panel):
         self.goal = Choice(tr("What to tune for"), goals, self._change_goal)
         self.search = button(tr("Search"), self._toggle_search)
         self.take_best = button(
-            tr("Use the best"), self._take_best, tr("The middle of the plateau of top scores.")
+            tr("Use the best"),
+            self._take_best,
+            tr("Use the settings in the middle of the area with the top scores."),
         )
         self.title = heading("")
         self.verdict = label()
         self._advice = label(
             tr(
-                "Point at a cell to preview it; click to use it. The best, in orange, is the "
-                "middle of the plateau. The top cells are partly lucky; what to expect allows "
-                "for that."
+                "Point at a cell to preview its settings, or click to use them. The orange "
+                "cell is the best choice, in the middle of the top scores. Those scores are "
+                "partly luck, and the expected figure allows for that."
             ),
             "note",
         )
@@ -211,7 +213,11 @@ class TunePanel(Panel):
         self.take_best.setEnabled(known)
         self._advice.setVisible(grid is not None)
         self.curve.setVisible(grid is not None and grid.parameter is None)
-        state = tr("Searching…") if searching else tr("Each cell of the grid takes five fits.")
+        state = (
+            tr("Searching…")
+            if searching
+            else tr("The search trains five models for each cell of its grid.")
+        )
         self.verdict.setText(self._searching.refusal or state)
         settings = self.workspace.document.settings
         title = grid_title(self.goal.value, weighting_of(settings))

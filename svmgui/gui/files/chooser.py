@@ -53,9 +53,9 @@ _PADDING = 9  # within a card
 _TIMES = " × "
 _KEEP_SHAPE = Qt.AspectRatioMode.KeepAspectRatio
 _REMARKS = {
-    "learned": later("every column has a weight"),
+    "learned": later("two mixtures of all the columns, made to part the classes"),
     "duels": later("every pair of classes has its own two axes, learned from all the columns"),
-    "principal": later("does not look at the classes"),
+    "principal": later("the directions in which the rows spread most, whatever their classes"),
     "pair": later("two columns, in their own units"),
 }
 _NAME = 0  # the columns of the list
@@ -306,7 +306,7 @@ class Chooser(Dialog):
         if score.on_new_subjects:
             measure = tr("Cross-validated accuracy on new subjects.")
         baseline = tr(
-            "Always naming the largest class would give {baseline}%.",
+            "Always guessing the largest class would give {baseline}%.",
             baseline=percent(score.baseline, 0),
         )
         self.baseline.setText(joined(measure, baseline, _sample_note(offer)))
@@ -314,12 +314,14 @@ class Chooser(Dialog):
         caution = (score._replace(copies=0) if offer.card.is_of_a_sample else score).notes()
         if classes > _MOST_CLASSES and len(offer.plane.weights) > 2 and offer.card.kind != "duels":
             caution = tr(
-                "With {classes} classes, one plane may lose accuracy that the columns hold.",
+                "With {classes} classes, two axes may be too few to keep them all apart.",
                 classes=classes,
             )
         scores = {card.offer.card.kind: card.offer.card.score for card in self.cards if card.offer}
         if self._own_pick is None and scores.get("duels", score).value > score.value:
-            caution = tr("The duels' lead may be chance, so a single plane is picked.")
+            caution = tr(
+                "A plane for each duel is only slightly better, so the simpler choice is picked."
+            )
         telling = [each.name for each in self.columns.candidates if each.objection in GIVE_AWAYS]
         self._warn(self._refusal or joined(*map(give_away_warning, telling[:1]), caution))
 

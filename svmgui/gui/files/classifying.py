@@ -19,7 +19,7 @@ from svmgui.tables.matching import numbers_needed, rows_to_classify
 from svmgui.tables.rows import Unlabelled
 from svmgui.tables.words import has_own_names
 
-_RENAME = later("Give its columns the model's names.")
+_RENAME = later("Rename the table's columns to match the model's.")
 _DRAWN = later("Hollow marks show its rows, in their predicted classes.")
 _LISTED = later("Its rows are listed first in the Points tab.")
 _SAVE = later(

@@ -97,7 +97,10 @@ class Opening(QObject):
             window.raise_()
             window.activateWindow()
             self._workspace.tell(
-                tr("This is that project. File → Revert to saved opens its file.")
+                tr(
+                    "That project is already open here, with recovered work. File → Revert to "
+                    "saved opens the file as it was saved."
+                )
                 if window is self._window
                 else tr("{name} is open in another window, with recovered work.", name=path.name)
             )

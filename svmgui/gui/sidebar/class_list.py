@@ -18,7 +18,10 @@ _ROW = 24
 _MOST_ROWS = 6
 _SIGN = 1  # columns
 _COUNT = 2
-_UNKNOWN = later("The points of {name} are classified, and not learned from. Undo takes it back.")
+_UNKNOWN = later(
+    "The model now predicts the points of {name}, and no longer learns from them. "
+    "Undo takes it back."
+)
 _MERGED = later("{old} was merged into {new}. Undo parts them again.")
 
 
@@ -33,7 +36,10 @@ class ClassList(QTreeWidget):
         self.setObjectName("classes")
         self.setAccessibleName(tr("Classes"))
         self.setToolTip(
-            tr("A click on the canvas adds a point of the picked class. Double-click to rename.")
+            tr(
+                "The highlighted class is the current one: a click on the plot adds a point of "
+                "it. Double-click a class to rename it."
+            )
         )
         self.setHeaderHidden(True)
         self.setRootIsDecorated(False)
@@ -131,7 +137,12 @@ class ClassList(QTreeWidget):
                 item = QTreeWidgetItem(self, [info.name])
                 item.setIcon(0, class_icon(info, theme))
                 item.setFlags(item.flags() | Qt.ItemFlag.ItemIsEditable)
-                item.setToolTip(_SIGN, tr("The label y of the class. Click to swap +1 and −1."))
+                item.setToolTip(
+                    _SIGN,
+                    tr(
+                        "The formulas call one class y = +1 and the other y = −1. Click to swap them."
+                    ),
+                )
                 item.setForeground(_SIGN, QColor(theme.accent))
                 item.setForeground(_COUNT, QColor(theme.muted))
                 item.setTextAlignment(
@@ -147,7 +158,7 @@ class ClassList(QTreeWidget):
             if is_model and workspace.whole.has_duels:  # only each duel has its vectors
                 text = ""
             elif is_model:
-                text = plural("{count:,} SV", "{count:,} SVs", count)
+                text = plural("{count:,} vector", "{count:,} vectors", count)
             else:
                 text = plural("{count:,} point", "{count:,} points", count)
             item.setText(_COUNT, f"{text} ")

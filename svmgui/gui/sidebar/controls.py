@@ -51,13 +51,17 @@ from svmgui.runtime.language import joined_names, later, tr
 
 _USUAL_NU = 0.5  # where there is no machine to match
 _WIDEST_TEXT = 180  # pixels, of a tick box's text
-_HARD_TIP = later("The far end is ∞, the hard margin: no point may be inside it.")
+_HARD_TIP = later(
+    "The right end of the slider is C = ∞, the hard margin, which allows no point "
+    "inside the margin."
+)
 _NU_TIP = later(
     "ν is another way to set the same thing as C. It limits the share of points that may lie "
     "inside the margin or on the wrong side."
 )
 _AGAIN_TIP = later(
-    "The axes stay put while you edit. This makes them afresh from the training points."
+    "The axes do not change while you edit the points. Click to learn them again "
+    "from the points as they are now."
 )
 _WEIGHTS_OF_KIND: dict[str, object] = {"equal": None, "balanced": "balanced", "own": {}}
 
@@ -248,7 +252,10 @@ class NuBounds(Panel):
         super().__init__(results)
         self.text = label(kind="note")
         self.setToolTip(
-            tr("The shares of the machine's points, each counted by its class's weight.")
+            tr(
+                "These are shares of the classifier's points. Each point counts by the weight "
+                "of its class."
+            )
         )
         self.setLayout(row(self.text))
         bind(self.workspace, self, visible=self._is_nu_in_use)
@@ -300,12 +307,14 @@ class AxesBlock(QWidget):
             lambda kind: workspace.change_axes(
                 rank=0, **with_allowed_strategy(workspace.whole.settings, kind)
             ),
-            tr("How the two axes are made from the table's columns."),
+            tr("Choose how the two axes of the plot are made from the table's columns."),
         )
         self.note = bound_note(workspace, lambda: _origin_of(workspace.whole.plane))
         self.logs = LogBoxes(workspace)
         self.again = button(tr("Learn again"), workspace.change_axes, tr(_AGAIN_TIP), link=True)
-        self.choose = button(tr("Choose…"), choose, tr("Other columns, or other axes."), link=True)
+        self.choose = button(
+            tr("Columns…"), choose, tr("Choose other columns, or another kind of axes."), link=True
+        )
         made = holder(column(self.kind, self.note, row(self.again, self.choose, None), spacing=2))
         self.setLayout(column(heading(tr("Axes")), made, self.logs, 4, spacing=4))
         bind(
@@ -336,8 +345,12 @@ def _origin_of(plane: Plane | None) -> str:
     if plane is None or plane.kind == "columns" or (width := len(plane.weights)) <= 1:
         return ""
     if plane.rank:
-        return tr("Pair no. {number} from {width:,} columns.", number=plane.rank + 1, width=width)
-    return tr("From {width:,} columns.", width=width)
+        return tr(
+            "This pair ranks number {number} among {width:,} columns.",
+            number=plane.rank + 1,
+            width=width,
+        )
+    return tr("The axes come from {width:,} columns.", width=width)
 
 
 class LogBoxes(QWidget):

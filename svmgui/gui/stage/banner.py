@@ -117,7 +117,9 @@ class Banner(QWidget):
         if results.preview:
             return _Notice(results.preview[1])
         if results.cancelled:
-            return _Notice(tr("The fit was cancelled."), False, tr("Fit again"), results.refit)
+            return _Notice(
+                tr("The training was cancelled."), False, tr("Train again"), results.refit
+            )
         if results.refusal:
             undo = tr("Undo") if workspace.history.can_undo else ""
             return _Notice(results.refusal, True, undo, workspace.undo)

@@ -326,10 +326,10 @@ def _advice(document: Document, current_class: int) -> str:
     if len(document.classes) == 1:
         return tr("A classifier needs two classes: add one on the left.")
     if document.counts.any():
-        return tr("Now add a point of a second class:\nright-click, or pick one on the left.")
+        return tr("Now pick a second class on the left,\nand click to add its points.")
     return tr(
-        "Click to add points of class {name}, and right-click for another "
-        "class.\nOr drop a table here.",
+        "Click to add points of class {name}.\nThen pick another class on the left, and "
+        "add points of that class.",
         name=document.classes[current_class].name,
     )
 

@@ -135,8 +135,8 @@ class MachineChoice(Choice):
     """Picks the same machine as the strip does. Lay out `labelled`, which a lone machine hides."""
 
     def __init__(self, panel: Panel) -> None:
-        super().__init__(tr("Machine"), {}, lambda m: panel.workspace.change_look(machine=m))
-        layout = row(label(tr("Machine"), wrap=False), self)
+        super().__init__(tr("Classifier"), {}, lambda m: panel.workspace.change_look(machine=m))
+        layout = row(label(tr("Classifier"), wrap=False), self)
         layout.setStretchFactor(self, 1)
         self.labelled = holder(layout)
         results, workspace = panel.results, panel.workspace

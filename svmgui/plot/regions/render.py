@@ -237,7 +237,7 @@ def _draw(
     if any(stroke == "margin" for stroke, _ in lines):
         key.append(Mark("margin", tr_in("key", "margin")))
     if unclaimed is not None and unclaimed.any():
-        key.append(Mark("dots", tr("no claim")))
+        key.append(Mark("dots", tr("no class claims it")))
     if np.bitwise_or.reduce(hatched, axis=None) & AMBIGUOUS:
         key.append(Mark("hatch", _hatch_meaning(zoning)))
     return Picture(viewport, layer.image, pixels, lines, key=key, colours=_colours(layer, inks))
@@ -270,7 +270,7 @@ def _strength(zoning: Zoning, codes: Ints, inks: Inks) -> Floats:
 
 def _hatch_meaning(zoning: Zoning) -> str:
     if zoning.level == TENTHS:
-        return tr("label ≠ top class")
+        return tr("another class is likelier")
     return tr("tied votes") if zoning.rule.method == MOST_VOTES else tr("several claims")
 
 
@@ -279,10 +279,10 @@ def _shading_entry(zoning: Zoning, inks: Inks) -> Ramp | Swatch:
     of_winner = zoning.focus == WINNER
     most = rule.classes - 1
     if zoning.level == TENTHS:
-        title = tr("top probability") if of_winner else tr("probability")
+        title = tr("probability of the likeliest class") if of_winner else tr("probability")
         levels = range(10 // rule.classes if of_winner else 0, 10)
     elif rule.claims:
-        title = tr("machines that claim it") if of_winner else tr("claimed by its machine")
+        title = tr("classifiers that claim it") if of_winner else tr("claimed by its classifier")
         levels = range(3 if of_winner else 2)
     elif of_winner:
         title = tr("the winner's votes")
@@ -294,7 +294,7 @@ def _shading_entry(zoning: Zoning, inks: Inks) -> Ramp | Swatch:
     strengths = _strength(zoning, np.array(levels) << LEVEL_SHIFT, inks)
     colours = tuple(blend(inks.paper, colour, strength) for strength in strengths)
     if len(levels) == 1:
-        return Swatch(colours[0], tr("one machine, so one vote"))
+        return Swatch(colours[0], tr("two classes have only one vote"))
     if zoning.level == TENTHS:
         return Ramp(colours, title, f"{10 * levels[0]}%", "100%")
     return Ramp(colours, title, str(levels[0]), str(levels[-1]))

@@ -174,7 +174,7 @@ def test_in_compare_what_is_in_sight_applies(user, sample):
         user.press(box)
         user.wait()
         assert (pixels(compare) != before).any(), box.text()
-    assert user.status.help.text() == "Drag pans · the wheel zooms"
+    assert user.status.help.text() == "Drag to move the view · the wheel zooms"
     tool, look = user.canvas.tool, user.workspace.look
     user.keys("E", "G", ".")
     assert (user.canvas.tool, user.canvas.tools.snap, user.workspace.look) == (tool, False, look)

@@ -194,7 +194,9 @@ def test_the_probability_view_shades_each_duel_and_votes_are_not_offered(user, v
     user.keys("Ctrl+3")
     user.wait()
     for plot in view.tiles.ready.values():
-        assert "top probability" in [entry.text for entry in plot.figure.mark_entries()]
+        assert "probability of the likeliest class" in [
+            entry.text for entry in plot.figure.mark_entries()
+        ]
 
 
 def test_an_opened_model_shows_its_support_vectors(user, view):

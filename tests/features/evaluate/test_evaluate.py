@@ -43,7 +43,7 @@ def test_slow_validation_waits_to_be_asked(user, monkeypatch):
     user.click((0, 2.5))
     user.wait()
     assert user.results.validation is None
-    user.press(user.status.validate)
+    user.press(user.accuracy.validate)
     user.wait()
     assert "cross-validated 9" in user.figures()
     panel = user.tab("Evaluate")

@@ -121,7 +121,7 @@ def test_nothing_on_screen_is_false_under_a_moved_threshold(user):
     assert [
         open_lesson(user, name).facts.text() for name in ("losses", "platt", "smo", "nu")
     ] == lessons
-    assert user.tab("Learn").unmoved.isVisible()
+    assert user.tab("Theory").unmoved.isVisible()
     assert "from the threshold that is moved" in user.tab("Explain").accessibleDescription()
     user.press(user.banner.remedy)
     assert user.model.shift == 0

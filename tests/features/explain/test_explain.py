@@ -31,7 +31,7 @@ def test_a_tie_is_hatched_and_explained(user):
     assert "A, B and C tie on votes; A comes first." in user.tab("Explain").accessibleDescription()
     x, y = user.spot((-0.1, -0.2)).toTuple()
     assert len(np.unique(pixels(user.canvas)[y - 5 : y + 5, x - 5 : x + 5])) == 2
-    user.press(user.controls.strategies["eliminate"])
+    user.use_strategy("eliminate")
     user.wait()
     assert len(np.unique(pixels(user.canvas)[y - 2 : y + 2, x - 2 : x + 2])) == 1
 

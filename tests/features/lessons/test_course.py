@@ -29,7 +29,7 @@ NUMBER = re.compile(rf"−?[0-9]+(?:[./][0-9]+)?|\b(?:{'|'.join(WORDS)})\b")
 
 def as_shown(text):
     """The words of a step as they are read, with powers and indices in small characters."""
-    rich = re.sub("<sup>2</sup>", "²", rich_text(text))
+    rich = re.sub("²", "²", rich_text(text))
     return html.unescape(re.sub("<.*?>", "", rich))
 
 

@@ -66,7 +66,7 @@ def test_a_class_is_marked(user, folder):
 
     user.drop(folder / "mine.svmgui")
     assert not user.step_heading.name.isVisible()
-    user.keys("Ctrl+Shift+H")
+    user.menu("hand-out")
     user.name_file(folder / "handed.svmgui")
     user.wait()
     (folder / "handed.svmgui").replace("handout.svmgui")
@@ -197,7 +197,7 @@ def test_the_lecturer_types_a_key_sees_it_and_tries_it(user):
         ("<b>one", "$x^2$", "three"),
         ("$x^2$",),
     )
-    assert "x<sup>2</sup>" in panel.solution.text()
+    assert "x²" in panel.solution.text()
     user.press(desk.form.hides)
     user.press(desk.done)
     user.wait()

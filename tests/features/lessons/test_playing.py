@@ -43,7 +43,7 @@ def test_the_heading_shows_the_step_as_text(user, file):
 
 
 def test_playing_a_handout_is_not_work(user, file):
-    user.keys("Ctrl+Shift+H")
+    user.menu("hand-out")
     user.name_file(handout := file.with_stem("handout"))
     user.wait()
     written = handout.read_bytes()

@@ -11,7 +11,7 @@ from tests.gui.user import LEFT, open_sample
 
 
 def prepare(user):
-    user.keys("Ctrl+Shift+L", on=user.canvas)
+    user.menu("prepare-lesson")
     user.wait()
     return user.desk
 
@@ -48,14 +48,14 @@ def test_a_lesson_is_prepared_saved_reopened_and_presented(user, tmp_path):
     add_step(user, "votes", "a brave max, 1 by 1.")
     assert (user.canvas.tool, len(user.document.classes)) == ("point", 4)
     user.press(desk.form.controls["strategy"])
-    user.press(user.controls.strategies["dag"])
+    user.use_strategy("dag")
     user.tab("Points")
     add_step(user, "the dag")
     user.choose(desk.form.beside, "Evaluate: reliability")
     user.drop(samples()["separable"].path)
     user.keys("X", on=user.canvas)
     add_step(user, "your turn")
-    user.choose(desk.form.question, "Name the class at the probe")
+    user.choose(desk.form.question, "Name the class at the cross")
     user.choose(desk.form.beside, "Nothing")
     user.keys("Ctrl+S")
     user.name_file(tmp_path / "talk")
@@ -128,7 +128,7 @@ def test_other_points_join_the_lesson_and_are_work_until_they_are_in_a_step(user
     QApplication.clipboard().setText("x,y,class\n0,0.5,a\n1,1.5,b\n2,0.5,a\n3,2.5,b\n")
 
     def generate():
-        user.keys("Ctrl+G")
+        user.generate()
         user.press(user.dialog(GeneratorDialog).go)
 
     for replace in (

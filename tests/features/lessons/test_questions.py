@@ -85,7 +85,7 @@ def at_step(user, place):
 
 
 def write_notes(user, text):
-    user.keys("Ctrl+J", on=user.canvas)
+    user.menu("notes")
     QTest.keyClicks(user.dialog(NotesDialog).editor, text)
     user.dismiss()
 
@@ -302,7 +302,7 @@ def test_every_question_fits_a_small_window(user, qtbot):
 
 
 def save_report(user, path):
-    user.keys("Ctrl+Shift+J")
+    user.start_export("Report")
     user.name_file(path)
 
 
@@ -342,7 +342,8 @@ def test_presenting_a_handout_does_not_offer_the_solution_before_an_answer(user,
     panel = at_step(user, 1)
     user.keys("F5")
     assert panel.reveal.isEnabled()  # a lecturer presents the bundled lesson
-    user.keys("F5", "Ctrl+Shift+H")
+    user.keys("F5")
+    user.menu("hand-out")
     user.name_file(handout := tmp_path / "handout.svmgui")
     user.wait()
     user.drop(handout)
@@ -385,7 +386,7 @@ def test_an_answered_exercise_is_saved_reopened_and_reported(user, tmp_path):
     assert user.workspace.step is None
     user.drop(tmp_path / "mine.svmgui")
     assert (panel.form.answer, panel.verdict.text()) == (("-2", "4", "-4"), verdict)
-    user.keys("Ctrl+Shift+J")
+    user.start_export("Report")
     user.name_file(tmp_path / "mine.pdf")
     user.wait()
     text = " ".join(PdfReader(tmp_path / "mine.pdf").pages[0].extract_text().split())

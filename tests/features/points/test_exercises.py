@@ -110,9 +110,9 @@ def test_the_signs_swap_in_one_click_and_back(user, tmp_path):
     assert shown() == swapped
     user.keys("Ctrl+Z", on=user.canvas)
     assert shown() == usual
-    user.keys("Shift+X")
+    user.menu("swap-signs")
     assert shown() == swapped
-    user.keys("Ctrl+Shift+C")
+    user.start_export("Python")
     user.wait()
     script, names = QApplication.clipboard().text(), {}
     exec(script, names)

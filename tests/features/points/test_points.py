@@ -148,7 +148,7 @@ def test_a_w_of_rounding_noise_is_zero_but_a_small_one_is_not(user):
 
 def test_weston_watkins_names_its_scores_and_keeps_the_margin_in_sight(user):
     open_sample(user, "penguins")
-    user.press(user.controls.strategies["weston-watkins"])
+    user.use_strategy("weston-watkins")
     panel = user.tab("Points")
     table, across = panel.table, Qt.Orientation.Horizontal
     assert panel.figures.machines.currentText() == "Score of Adelie"
@@ -191,7 +191,7 @@ def test_weston_watkins_has_scores_and_duels_by_name(user):
     assert open_lesson(user, "losses").chart.getAxis("bottom").labelText == "y·duel"
     assert "score" in open_lesson(user, "kernel-trick").facts.text()
     assert "·duel " in open_lesson(user, "platt").facts.text()
-    user.press(user.controls.strategies["ovr"])
+    user.use_strategy("ovr")
     assert list(copied_rows(user, user.tab("Points"))[0])[3:6] == ["alpha", "f", "slack"]
 
 

@@ -146,14 +146,13 @@ def test_a_step_shows_its_frame_of_the_replay(user, shown):
 def test_the_panels_follow_a_step_and_write_what_is_changed(user):
     present(
         user,
-        step("Lift", "rings", Panels("learn", "kernel-trick", risen=0.25, spread=True)),
+        step("Lift", "rings", Panels("learn", "kernel-trick", risen=0.25)),
         step("Training", "moons", Panels("evaluate", source="training")),
         step("Losses", "moons", Panels(compared="loss"), look=Look("compare")),
     )
     lift = user.panel.pages.currentWidget()
-    assert (lift.view.pose.risen, lift.slider.value(), lift.space.value) == (0.25, 25, True)
+    assert (lift.view.pose.risen, lift.slider.value()) == (0.25, 25)
     user.keys("End", on=lift.slider)
-    user.choose(lift.space, "Lifted from the canvas")
     assert user.workspace.panels == Panels("learn", "kernel-trick")
     user.keys("Right")
     settle(user)

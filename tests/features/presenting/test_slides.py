@@ -23,7 +23,7 @@ def texts(path):
 
 def export(user, lesson, path):
     user.workspace.open(project_at(lesson, 0), "lesson")
-    user.keys("Ctrl+Shift+P")
+    user.start_export("Slides")
     user.name_file(path)
 
 

@@ -13,7 +13,7 @@ from tests.gui.user import LEFT, click_item, open_named_blobs, open_sample, pixe
 
 
 def page(user, topic):
-    learn = user.tab("Learn")
+    learn = user.tab("Theory")
     learn.pick(topic)
     user.wait()
     return learn.pages.currentWidget()

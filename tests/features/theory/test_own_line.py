@@ -84,7 +84,7 @@ def test_nothing_in_sight_depends_on_a_hidden_solution(user):
     assert not page.best.isVisible()
     assert user.tab("Explain").explanation is None
     assert user.tab("Points")._obstacle() == HIDDEN
-    user.tab("Learn")
+    user.tab("Theory")
     user.press(page.reveal)
     assert "hulls 1.41 apart" in key(user)
     assert user.tab("Explain").explanation is not None
@@ -260,7 +260,7 @@ def test_no_claim_is_dotted_and_several_claims_are_hatched(user):
 def test_each_machines_line_is_where_its_f_is_zero(user, strategy):
     user.workspace.change_settings(kernel="linear", strategy=strategy)
     user.keys("O")
-    assert "a machine's f = 0" in key(user)
+    assert "one classifier's boundary" in key(user)
     picture = user.canvas.backdrop.scene.picture
     sides = user.model.machines.sides
     colours = ["#3f90da", "#ffa90e", "#bd1f01", "#832db6"]

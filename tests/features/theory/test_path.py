@@ -15,7 +15,7 @@ from tests.gui.user import LEFT, PLAIN
 
 def lesson(user, sample):
     user.drop(samples()[sample].path)
-    learn = user.tab("Learn")
+    learn = user.tab("Theory")
     learn.pick("path")
     user.wait()
     return learn.pages.currentWidget()

@@ -18,7 +18,7 @@ from tests.problems import DEFINITE, blobs
 
 
 def test_the_replay_plays_on_the_canvas(user):
-    learn = user.tab("Learn")
+    learn = user.tab("Theory")
     learn.pick("smo")
     user.wait()
     lesson = learn.pages.currentWidget()
@@ -40,7 +40,7 @@ def test_the_replay_plays_on_the_canvas(user):
 
 @pytest.fixture
 def lesson(user):
-    learn = user.tab("Learn")
+    learn = user.tab("Theory")
     learn.pick("smo")
     user.wait()
     return learn.pages.currentWidget()

@@ -141,7 +141,7 @@ def test_mixed_axes_stay_put_until_they_are_learned_again(user, chooser):
     assert not np.array_equal(user.document.plane.weights, before.plane.weights)
     user.keys("Ctrl+4")
     user.wait()
-    user.keys("Ctrl+G")
+    user.generate()
     user.press(user.dialogs()[0].go)
     user.answer(QMessageBox.StandardButton.Discard)
     assert (user.model.settings.axes, user.canvas.tool) == ("columns", "point")
@@ -189,7 +189,7 @@ def test_both_kinds_of_test_set_outlast_other_axes(user, chooser, tmp_path):
     user.press(user.tab("Evaluate").split)
     user.wait()
     frame(10, seed=1).iloc[:, ::-1].to_csv(tmp_path / "test.csv", index=False)
-    user.keys("Ctrl+T")
+    user.load_test_set()
     user.name_file(tmp_path / "test.csv")
     user.wait()
     tested = user.document.rows[user.document.test]
@@ -206,7 +206,7 @@ def test_both_kinds_of_test_set_outlast_other_axes(user, chooser, tmp_path):
 def test_a_test_file_must_have_every_feature(user, chooser, tmp_path):
     open_card(user, chooser, "learned")
     frame().drop(columns="b").to_csv(tmp_path / "test.csv", index=False)
-    user.keys("Ctrl+T")
+    user.load_test_set()
     user.name_file(tmp_path / "test.csv")
     assert "lacks the training points' columns 'b'" in user.answer()
 
@@ -226,7 +226,7 @@ def test_a_reopened_project_can_change_its_columns(user, path, tmp_path):
     (tmp_path / "work.svmgui").write_text(project_text(Project(saved)), "utf-8")
     user.drop(tmp_path / "work.svmgui")
     before = user.document
-    user.keys("Ctrl+K")
+    user.menu("choose-columns")
     chooser = user.dialog(Chooser)
     user.press(chooser.cards[0])
     user.press(chooser.go)

@@ -34,7 +34,7 @@ def tip(user, point):
 
 def classify(user, path):
     path.write_text(NEW)
-    user.keys("Ctrl+Shift+T")
+    user.menu("classify")
     user.name_file(path)
     user.wait()
 
@@ -71,7 +71,8 @@ def test_an_opened_model_classifies_a_table(user, tmp_path, axes):
 
 def test_an_unknown_class_stays_when_tables_come_and_go(user, tmp_path):
     open_stars(user, "pair")
-    user.keys("4", "U", on=user.canvas)
+    user.keys("4", on=user.canvas)
+    user.menu("unknown-class")
     assert user.model.classes.tolist() == ["A", "B", "C"]
     assert "<i>s41</i> · predicted C" in tip(user, user.document.unlabelled_places[1])
     for _ in range(2):

@@ -40,14 +40,14 @@ def split(user):
 
 def load_test_set(user, table, path):
     table.to_csv(path, index=False)
-    user.keys("Ctrl+T")
+    user.load_test_set()
     user.name_file(path)
     user.wait()
     path.unlink()
 
 
 def choose(user, box, text):
-    user.keys("Ctrl+K")
+    user.menu("choose-columns")
     dialog = preview(user)
     user.choose(getattr(dialog, box), text)
     user.wait()
@@ -135,7 +135,7 @@ def test_a_projects_cards_leave_out_its_test_rows(user, table, tmp_path, monkeyp
 
     usual = offers.cards
     monkeypatch.setattr(offers, "cards", cards)
-    user.keys("Ctrl+K")
+    user.menu("choose-columns")
     user.dialog(Chooser)
     training = user.document.X[~user.document.test, 0]
     assert seen[-1] == sorted(training)

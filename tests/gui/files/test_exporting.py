@@ -32,7 +32,7 @@ def test_excel_can_tell_that_exported_points_are_utf_8(user, tmp_path):
 
 def test_no_label_ends_the_copied_command(user, tmp_path):
     document = open_with_label(user, "a\nEND_OF_POINTS\nEND_OF_POINTS_\nb")
-    user.keys("Ctrl+Shift+K")
+    user.start_export("Command")
     user.wait()
     paste(QApplication.clipboard().text(), tmp_path)
     predicted = load_model(tmp_path / "model.json").predict(document.X)
@@ -79,7 +79,7 @@ def test_no_export_replaces_a_file_that_the_work_was_read_from(user, tmp_path):
     user.drop(table)
     user.opening.open_test_set(test)
     user.wait()
-    user.keys("Ctrl+K")
+    user.menu("choose-columns")
     user.press(user.dialog(ImportDialog).go)
     user.wait()
     for file in classified:

@@ -69,7 +69,7 @@ def test_a_wide_sheet_is_previewed_and_its_columns_can_change_later(user, tmp_pa
     user.press(dialog.go)
     user.type(user.controls.inputs["C"].field, "3")
     (tmp_path / "wide.xlsx").unlink()
-    user.keys("Ctrl+K")
+    user.menu("choose-columns")
     user.press(user.dialog(Chooser).any_two)
     dialog = user.dialog(ImportDialog)
     user.choose(dialog.x_column, "c")
@@ -111,7 +111,7 @@ def test_the_gallery(user):
 
 def test_a_project_keeps_everything(user, tmp_path):
     user.click((0, 2))
-    user.press(user.controls.strategies["dag"])
+    user.use_strategy("dag")
     user.keys("Ctrl+2", "+", on=user.canvas)
     assert user.window.isWindowModified()
     user.keys("Ctrl+S")
@@ -147,14 +147,14 @@ def test_a_tables_settings_are_work_but_a_samples_are_not(user, table):
     user.drop(table)
     assert not user.dialogs()
     user.type(user.controls.inputs["C"].field, "3")
-    user.keys("Ctrl+K")
+    user.menu("choose-columns")
     user.press(user.dialog(ImportDialog).go)
     user.keys("Ctrl+N")
     assert "as a project?" in user.answer(Answer.Cancel)
 
 
 def test_a_test_set_must_share_a_class(user, table):
-    user.keys("Ctrl+T")
+    user.load_test_set()
     user.name_file(table)
     user.wait()
     assert "None of that file's classes" in user.banner.text.text()
@@ -202,7 +202,7 @@ def test_every_export(user, table, tmp_path):
     )
     assert (again.labels == read_points(table).labels).all()
     assert (predicted.labels == load_model(tmp_path / "m.json").predict(again.X)).all()
-    user.press(user.controls.strategies["dag"])
+    user.use_strategy("dag")
     dialog = user.pick_format(".model")
     assert not dialog.go.isEnabled()
     assert "cannot express" in dialog.obstacle.text()
@@ -257,11 +257,11 @@ def test_copied_python_and_command_give_the_model_on_screen(user, table, tmp_pat
         user.keys("P", on=user.canvas)
         user.click(user.workspace.box.centre, button=RIGHT)
     expected, scope = user.model.probabilities(user.document.X).T, {}
-    user.keys("Ctrl+Shift+C", on=user.canvas)
+    user.start_export("Python")
     user.wait()
     assert ("read_points" in QApplication.clipboard().text()) != edited
     exec(QApplication.clipboard().text(), scope)
-    user.keys("Ctrl+Shift+K")
+    user.start_export("Command")
     user.wait()
     paste(QApplication.clipboard().text(), tmp_path)
     for svm in (scope["svm"], load_model(tmp_path / "model.json")):

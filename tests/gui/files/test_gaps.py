@@ -125,7 +125,7 @@ def test_text_goes_through_the_chooser_a_test_set_and_the_chooser_again(user, fr
     if from_a_project:
         user.workspace.open(parse_project(project_text(Project(user.document)).encode()), "p")
         user.wait()
-    user.keys("Ctrl+K")
+    user.menu("choose-columns")
     chooser = user.dialog(Chooser)
     tick(user, chooser, "dose")
     open_card(user, chooser, "learned")
@@ -147,7 +147,7 @@ def test_classified_rows_are_shown_and_outlive_a_change_of_columns(user, tmp_pat
     user.wait()
     assert user.panel.classified.save.isVisible()
     for width in 4, 5:  # untick the column, and tick it again
-        user.keys("Ctrl+K")
+        user.menu("choose-columns")
         tick(user, user.dialog(Chooser), "age")
         open_card(user, user.dialog(Chooser), "learned")
         features = user.document.unlabelled.features

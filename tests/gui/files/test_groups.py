@@ -26,7 +26,7 @@ def test_the_preview_shows_the_group_and_can_drop_it(user, tmp_path):
     assert not set(SUBJECTS[test]) & set(SUBJECTS[~test])
     assert "on new subjects" in panel.summary.text()
 
-    user.keys("Ctrl+K")
+    user.menu("choose-columns")
     preview = user.dialog(ImportDialog)
     user.choose(preview.group_column, "None")
     user.wait()

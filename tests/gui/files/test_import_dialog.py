@@ -28,7 +28,7 @@ def test_the_header_switch_lasts_through_choosing_columns_and_into_the_code(user
     user.wait(dialog.go.isEnabled)
     user.press(dialog.go)
     assert (user.document.columns, len(user.document.X)) == (("2020", "2010", "country"), 6)
-    user.keys("Ctrl+K")
+    user.menu("choose-columns")
     dialog = user.dialog(ImportDialog)
     assert dialog.header.isChecked()
     user.press(dialog.go)
@@ -46,7 +46,7 @@ def test_the_models_names_are_a_header_in_a_test_set_and_in_a_table_to_classify(
     user.opening.open_test_set(tmp_path / "test.csv")
     user.wait()
     assert user.document.test.sum() == 6
-    user.keys("Ctrl+Shift+T")
+    user.menu("classify")
     user.name_file(tmp_path / "new.csv")
     user.wait()
     assert user.document.unlabelled.features.tolist() == [[2, 1]]

@@ -111,7 +111,7 @@ def test_a_failed_revert_keeps_the_work(user, project):
     user.drop(project)
     add_point(user)
     project.write_text("x,y,class\n")
-    user.keys("Ctrl+Shift+R")
+    user.menu("revert")
     assert "not an svmgui project" in user.answer()
     assert len(user.document.X) == 21
 
@@ -219,10 +219,10 @@ def test_a_killed_project_comes_back_in_one_window_and_can_be_reverted(killed, s
     assert back.window.windowTitle().startswith("work[*]")
     assert back.window.isWindowModified()
     assert "Revert to saved" in back.workspace.caption
-    back.keys("Ctrl+Shift+R")
+    back.menu("revert")
     back.answer(Answer.Cancel)
     assert len(back.document.X) == 21
-    back.keys("Ctrl+Shift+R")
+    back.menu("revert")
     back.answer(Answer.Discard)
     assert (len(back.document.X), back.workspace.modified) == (20, False)
     back.wait(lambda: not autosaves())

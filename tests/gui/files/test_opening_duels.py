@@ -125,13 +125,13 @@ def test_both_kinds_of_test_set_outlast_other_columns(user, opened, tmp_path):
     user.wait()
     user.workspace.open_duel((0, 1))
     frame(12, seed=1).to_csv(tmp_path / "test.csv", index=False)
-    user.keys("Ctrl+T")
+    user.load_test_set()
     user.name_file(tmp_path / "test.csv")
     user.wait()
     tested = user.document.rows[user.document.test]
     assert len(tested) == 30 + 12
     user.workspace.open_duel((0, 1))
-    user.keys("Ctrl+K")
+    user.menu("choose-columns")
     chooser = user.dialog(Chooser)
     tick(user, chooser, "z")
     assert (chooser.picked.card.kind, len(chooser.picked.card.data.X)) == ("duels", 90)
@@ -145,7 +145,7 @@ def test_one_vs_rest_gives_way_to_the_duels(user, path):
     user.drop(path)
     open_card(user, user.dialog(Chooser), "learned")
     user.workspace.change_settings(strategy="ovr")
-    user.keys("Ctrl+K")
+    user.menu("choose-columns")
     chooser = user.dialog(Chooser)
     assert chooser.picked.card.kind == "learned"
     open_card(user, chooser, "duels")
@@ -161,10 +161,10 @@ def test_a_table_is_classified_by_the_whole_model(user, opened, tmp_path, is_a_f
     rows = frame(12, seed=1)[NAMES]
     rows.to_csv(tmp_path / "new.csv", index=False)
     user.workspace.open_duel((0, 1))
-    user.keys("Ctrl+Shift+T")
+    user.menu("classify")
     user.name_file(tmp_path / "new.csv")
     user.wait()
-    user.keys("Ctrl+Shift+E")
+    user.start_export("Classified rows")
     user.name_file(tmp_path / "answers.csv")
     user.wait()
     expected = SVM(axes="duels").fit(frame()[NAMES], frame()["class"]).predict(rows)
@@ -172,7 +172,7 @@ def test_a_table_is_classified_by_the_whole_model(user, opened, tmp_path, is_a_f
 
 
 def test_an_unknown_class_is_classified_by_the_other_duels(user, opened):
-    user.keys("U")
+    user.menu("unknown-class")
     user.wait()
     assert (len(user.model.machines.bias), len(user.document.unlabelled)) == (10, 20)
     assert user.results.current.classified is not None
@@ -184,7 +184,7 @@ def test_a_test_set_with_other_names_has_a_preview_with_no_plot(user, tmp_path):
     user.workspace.change_axes(axes="duels")
     user.wait()
     frame(12, seed=1).set_axis([*"ghijkl", "kind"], axis=1).to_csv("test.csv", index=False)
-    user.keys("Ctrl+T")
+    user.load_test_set()
     user.name_file(tmp_path / "test.csv")
     preview = user.dialog(ImportDialog)
     assert not preview.scatter.isVisible()

@@ -329,7 +329,7 @@ def test_a_questions_points_and_settings_are_fixed_unless_it_is_being_prepared(u
     assert user.document is prepared
     assert "fixed" in user.banner.text.text()
     assert not user.controls.isEnabled()
-    assert user.status.help.text() == "Drag pans · the wheel zooms"
+    assert user.status.help.text() == "Drag to move the view · the wheel zooms"
     press(user, "R", "Ctrl+Shift+L")
     assert user.controls.isEnabled()
     user.drag((3, 3), (3, 4))

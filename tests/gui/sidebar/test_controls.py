@@ -93,7 +93,7 @@ def test_the_bounds_and_the_lessons_under_nu_agree_with_libsvm(user):
 def test_tune_searches_nu_in_place_of_C(user):
     open_named_blobs(user, "AB", kernel="linear")
     panel = user.tab("Tune")
-    user.press(user.controls.switch.nu)
+    user.use_nu()
     user.wait()
     if panel.grid is None:
         user.press(panel.search)
@@ -123,12 +123,12 @@ def test_two_classes_hide_what_is_for_many(user):
         user.more.inputs["tie_break"],
         user.sidebar.layers["ambiguity"],
         user.actions["view-votes"],
-        user.tab("Learn").machines,
+        user.tab("Theory").machines,
     ]
     assert all(part.isVisible() for part in parts)
     open_named_blobs(user, "AB", strategy="weston-watkins", kernel="linear")
     assert not any(part.isVisible() for part in parts)
-    user.press(user.controls.switch.nu)  # which the unseen strategy must not forbid
+    user.use_nu()  # which the unseen strategy must not forbid
     assert user.model.settings.nu is not None
 
 
@@ -147,7 +147,7 @@ def test_what_changes_the_figures_is_named_and_one_click_from_off(user):
         ("log", ()),
         ("standardize", False),
     ):
-        link = user.status.links[name]
+        link = user.accuracy.links[name]
         user.press(link)
         assert getattr(user.model.settings, name) == off
         assert not link.isVisible()
@@ -164,7 +164,7 @@ def test_the_tabs_give_way_and_nothing_is_cut_off_in_a_small_window(user):
     assert user.tabs.width() < wide
     open_sample(user, "iris")
     toolbar = user.toolbar
-    last = toolbar.widgetForAction(user.actions["fit-to-data"])
+    last = toolbar.widgetForAction(user.actions["zoom-to-fit"])
     assert last.isVisible()
     assert last.width() >= last.sizeHint().width()
     window.resize(1280, 720)

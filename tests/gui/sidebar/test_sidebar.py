@@ -31,7 +31,7 @@ def test_a_setting_can_be_a_fraction(user):
 
 
 def test_a_class_takes_its_own_colour(user):
-    user.keys("C")
+    user.menu("recolour-class")
     dialog = user.dialog(QColorDialog)
     dialog.setCurrentColor(QColor("#008000"))
     dialog.accept()

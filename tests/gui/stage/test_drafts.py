@@ -44,6 +44,6 @@ def test_borrowed_probabilities_go_if_the_calibration_is_cancelled(user, monkeyp
     monkeypatch.setattr(Fit, "calibrated", never)
     user.results.settled.connect(user.results.cancel)
     draft, exact = hold_and_move(user)
-    assert "top probability" in map(str, draft.scene.picture.key[0])
+    assert "probability of the likeliest class" in map(str, draft.scene.picture.key[0])
     assert not exact.order.is_draft
-    assert "top probability" not in str(exact.scene.picture.key)
+    assert "probability of the likeliest class" not in str(exact.scene.picture.key)

@@ -105,7 +105,7 @@ def test_snapping_gives_round_numbers(user):
 
 
 def test_the_generator_is_one_undo_step(user):
-    user.keys("Ctrl+G")
+    user.generate()
     dialog = user.dialog(GeneratorDialog)
     user.choose(dialog.pattern, "Spirals")
     QTest.keyClick(dialog.classes, Qt.Key.Key_Down)
@@ -175,7 +175,7 @@ def test_senseless_combinations_are_disabled_with_the_reason(user):
     assert "support vector" not in user.figures()
     assert not len(user.canvas.backdrop.scene.marks.free)
     user.choose(more.inputs["loss"], "Hinge")
-    user.press(user.controls.strategies["weston-watkins"])
+    user.use_strategy("weston-watkins")
     assert not more.inputs["loss"].model().item(1).isEnabled()
     assert not more.inputs["tie_break"].isVisible()
 
@@ -183,7 +183,7 @@ def test_senseless_combinations_are_disabled_with_the_reason(user):
 def test_weights_ties_and_the_hard_margin(user):
     more = user.more
     user.press(user.sidebar.unfold)
-    user.choose(more.inputs["tie_break"], "Largest sum of f")
+    user.choose(more.inputs["tie_break"], "The largest sum of f wins")
     user.choose(more.inputs["class_weight"], "My own")
     user.keys("2", on=user.canvas)
     user.type(more.weight.field, "3")
@@ -200,8 +200,9 @@ def test_weights_ties_and_the_hard_margin(user):
 def test_only_what_changed_is_done_again(user, monkeypatch):
     machines = user.model.machines
     monkeypatch.setattr(fitting, "train", None)
-    user.press(user.controls.strategies["eliminate"])
-    user.keys("Ctrl+D", "+", "Ctrl+2")
+    user.use_strategy("eliminate")
+    user.menu("dark-theme")
+    user.keys("+", "Ctrl+2")
     assert user.model.machines is machines
     strip = user.strip
     assert (np.diff(machines.margins()[strip.machines]) < 0).all()
@@ -231,7 +232,7 @@ def test_undo_takes_a_fitted_view_back_and_leaves_the_users_own(user):
 
 
 def test_the_working_pair_is_marked_and_in_the_key_but_not_selected(user):
-    learn = user.tab("Learn")
+    learn = user.tab("Theory")
     learn.pick("smo")
     user.wait()
     lesson = learn.pages.currentWidget()

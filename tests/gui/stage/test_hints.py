@@ -51,7 +51,7 @@ def test_work_is_put_off_only_while_the_model_is_large(user):
     document = lettered_document(X, y).with_settings(gamma=300)
     user.workspace.open(Project(document), "many")
     user.wait()
-    assert user.status.validate.isVisible()
+    assert user.accuracy.validate.isVisible()
     user.workspace.select(np.arange(60, len(X)))
     user.keys("Del")
     user.wait()

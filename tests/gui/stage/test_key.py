@@ -18,7 +18,7 @@ def test_only_the_canvas_says_zoom_in(user):
     user.workspace.open(Project(document), "many")
     user.wait()
     assert [entry.text for entry in user.canvas.figure().mark_entries()] == [
-        "zoom in for support vectors",
+        "zoom in to see the support vectors",
         "margin",
     ]
 

@@ -13,7 +13,7 @@ def test_a_blank_chart_is_the_theme_s_paper(user):
     chart.setParent(user.window)
     chart.show()
     for _ in range(2):
-        user.keys("Ctrl+D")
+        user.menu("dark-theme")
         user.wait()
         assert np.unique(pixels(chart)).tolist() == [QColor(user.workspace.theme.paper).rgb()]
 

@@ -81,7 +81,7 @@ def test_each_figure_is_saved_alike_in_any_theme_and_size(user, tmp_path, monkey
     user.workspace.change_settings(kernel="linear", strategy="dag")
     open_lesson(user, page) if page in TOPICS else user.tab(page)
     assert set(open_offers(user)) == PAGES[page]
-    user.keys("Ctrl+D")
+    user.menu("dark-theme")
     user.wait()
     assert user.workspace.theme is DARK
     for k, name in enumerate(PAGES[page]):
@@ -102,7 +102,7 @@ def test_each_figure_is_saved_alike_in_any_theme_and_size(user, tmp_path, monkey
 
 def test_a_chart_is_copied_on_white_and_its_classes_are_in_the_key(user, tmp_path):
     open_named_blobs(user, ["ant", "bee", "<i>cat"])
-    user.keys("Ctrl+D")
+    user.menu("dark-theme")
     panel = user.tab("Evaluate")
     click_item(right_click(user, panel.roc), "Copy as a picture")
     image = QApplication.clipboard().image()

@@ -130,7 +130,7 @@ def _factorise(
     if len(x1) > _MAX_INDEFINITE_POINTS:
         raise refused(
             "With this loss, a kernel that is not positive definite takes at most {most:,} "
-            "points a machine, and there are {count:,}.",
+            "points a classifier, and there are {count:,}.",
             most=_MAX_INDEFINITE_POINTS,
             count=len(x1),
         )

@@ -77,8 +77,8 @@ def _kernels() -> list[Step]:
         _step(
             later("A curved margin"),
             later(
-                "With K = (1 + x·z)², the best machine here is f = (8x₁² + 6x₂² − 16x₁ − 15)/9. "
-                "Work out y·f at each point, and click the support vectors."
+                "With K = (1 + x·z)², the best classifier here is f = (8x₁² + 6x₂² − 16x₁ − "
+                "15)/9. Work out y·f at each point, and click the support vectors."
             ),
             "support",
             _two_classes(
@@ -116,9 +116,9 @@ def _many_classes() -> list[Step]:
         _step(
             later("Count the votes"),
             later(
-                "Three machines, one for each pair of classes, have given their f at the cross. "
-                "Count the votes. If they tie, add up each class's f, counted positive in its "
-                "favour."
+                "Three classifiers, one for each pair of classes, have given their f at the "
+                "cross. Count the votes. If they tie, add up each class's f, counted positive "
+                "in its favour."
             ),
             "class",
             _three_classes(strategy="vote", tie_break="score"),
@@ -126,8 +126,8 @@ def _many_classes() -> list[Step]:
         _step(
             later("Last class standing"),
             later(
-                "The same machines and the same cross, but the widest margin duels first and its "
-                "loser is out. Skip any duel with a class that is out. Who is left?"
+                "The same classifiers and the same cross, but the widest margin duels first "
+                "and its loser is out. Skip any duel with a class that is out. Who is left?"
             ),
             "class",
             _three_classes(strategy="eliminate"),

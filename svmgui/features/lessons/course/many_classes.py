@@ -19,9 +19,9 @@ def _four_classes() -> list[Step]:
         Step(
             later("One against the rest"),
             later(
-                "A machine knows only two sides. So for 4 classes train 4 machines, each with one "
-                "class against all the rest. This one claims for A every place where its output f "
-                "is positive. Pick the other machines in turn."
+                "A classifier knows only two sides. So for 4 classes train 4 classifiers, each "
+                "with one class against all the rest. This one claims for A every place where "
+                "its output f is positive. Pick the other classifiers in turn."
             ),
             Screen(against_rest, BARE._replace(machine=0), panels=NO_PANEL),
             controls=("machine",),
@@ -29,9 +29,9 @@ def _four_classes() -> list[Step]:
         Step(
             later("No claim, or several"),
             later(
-                "The machines' lines do not fit together. In the dotted middle, where the cross "
-                "is, no machine claims the place. Drag the cross into a hatched wedge: there two "
-                "do."
+                "The classifiers' lines do not fit together. In the dotted middle, where the "
+                "cross is, no classifier claims the place. Drag the cross into a hatched "
+                "wedge: there two do."
             ),
             Screen(against_rest, _WITH_LINES, probe=(-0.3, 0.1)),
         ),
@@ -39,8 +39,8 @@ def _four_classes() -> list[Step]:
             later("The largest response wins"),
             later(
                 "So let the largest f win, even a negative one, like D's at the cross. The "
-                "machines were trained apart, so nothing makes their f's agree in scale. Drag the "
-                "cross towards A, and watch its f overtake."
+                "classifiers were trained apart, so nothing makes their f's agree in scale. "
+                "Drag the cross towards A, and watch its f overtake."
             ),
             Screen(against_rest, BARE._replace(ambiguity=False), probe=(-0.3, 0.1)),
         ),

@@ -96,8 +96,8 @@ def _hard_margin(apart: Document) -> list[Step]:
             later(
                 "Give each constraint a Lagrange multiplier $α_i ≥ 0$, and form the Lagrangian "
                 "$L = ½‖w‖^2 − Σ α_i(y_i f(x_i) − 1)$. Its derivatives in w and b vanish where "
-                "$w = Σ α_i y_i x_i$ and $Σ α_i y_i = 0$. Here B's 1/4 balances 1/8 from each "
-                "ringed A."
+                "$w = Σ α_i y_i x_i$ and $Σ α_i y_i = 0$. Here B's α of 1/4 is the sum of the "
+                "A's, at 1/8 each."
             ),
             Screen(apart, Look(numbers=True), _BOX, panels=Panels("points")),
         ),
@@ -118,9 +118,9 @@ def _soft_margin(strayed: Document) -> list[Step]:
         Step(
             later("The soft-margin problem"),
             later(
-                "One stray A would squeeze the street to 0.89. So let each y·f fall short of 1 by "
-                "a slack $ξ_i ≥ 0$, and minimise $½‖w‖^2 + C Σ ξ_i$. This is the soft margin. The "
-                "stray has ξ = 1.2. Slide C to ∞ to forbid slack again."
+                "One stray A would squeeze a hard margin to 0.89. So let each y·f fall short "
+                "of 1 by a slack $ξ_i ≥ 0$, and minimise $½‖w‖^2 + C Σ ξ_i$. This is the soft "
+                "margin. The stray has ξ = 1.2. Slide C to ∞ to forbid slack again."
             ),
             Screen(strayed, Look(numbers=True), _BOX, panels=topic("problem")),
             controls=("C",),
@@ -149,7 +149,8 @@ def _soft_margin(strayed: Document) -> list[Step]:
             later("C, from small to infinite"),
             later(
                 "A small C buys a wide street, here with 6 points inside. Raise C: the street "
-                "narrows, and they leave it. From C = 2.5 on it is empty, and nothing changes."
+                "narrows, and they leave it. Once C reaches 2.5 the street is empty, and "
+                "nothing changes."
             ),
             Screen(strayed.with_settings(C=0.03), box=_BOX, panels=topic("path")),
             controls=("C",),

@@ -91,9 +91,9 @@ def _probabilities() -> list[Step]:
         Step(
             later("Fit it to held-out values"),
             later(
-                "This machine gets all 120 of its points right, which promises too much. The chart "
-                "takes each f from a machine that never saw the point. Lower γ to 0.1: the plot "
-                "has more errors, but the chart has fewer."
+                "This classifier gets all 120 of its points right, which promises too much. "
+                "The chart takes each f from a classifier that never saw the point. Lower γ to "
+                "0.1: the plot has more errors, but the chart has fewer."
             ),
             Screen(sample("overfitting", gamma=30), BARE, panels=topic("platt")),
             controls=("gamma",),

@@ -162,7 +162,7 @@ class BumpView(TopicPaper[BumpFigure]):
 def _box_to_draw(model: Model, data: Dataset, m: int, watch: Watch) -> Box:
     """Find the part of the plane to draw. The terms themselves follow the probe."""
     if not len(model.machines.terms(m).coef):
-        raise refused("This machine has w = 0: its terms cancel, and f is b everywhere.")
+        raise refused("This classifier has w = 0: its terms cancel, and f is b everywhere.")
     return box_around(data.X, model.scaling)
 
 
@@ -183,7 +183,7 @@ class BumpsTopic(Topic[Box]):
         self.title = Line(kind="")
         self.terms = QTreeWidget()
         self.terms.setRootIsDecorated(False)
-        self.terms.setAccessibleName(tr("Terms of f at the probe"))
+        self.terms.setAccessibleName(tr("Terms of f at the cross"))
         self.terms.setHeaderLabels([tr_in("column", "Point"), *_FACTORS])
         self.terms.setObjectName("terms")
         header = self.terms.header()
@@ -207,7 +207,7 @@ class BumpsTopic(Topic[Box]):
         figure = BumpFigure(fit, self.machine, 0, found)
         self._rows = fit.document.training.rows[figure.rows]
         self.view.show_figure(figure)
-        advice = tr("Click one, here or on the canvas, to see its own.")
+        advice = tr("Click one, here or on the plot, to see its own.")
         self.note.setText(joined(_what_is_added(fit.model), advice))
         self._show_term(self._wanted_term(figure))
         return self._legend(figure)
@@ -256,7 +256,7 @@ class BumpsTopic(Topic[Box]):
         return Legend(
             self.titled(self.title.text(), figure.fit),
             class_key([figure.fit.document.classes[k] for k in drawn]),
-            tr("The markers are the machine's points that have a term. This one is ringed."),
+            tr("The markers are the classifier's points that have a term. This one is ringed."),
         )
 
     def _table(self) -> tuple[Legend, LatexTable]:
@@ -284,7 +284,7 @@ class BumpsTopic(Topic[Box]):
             if len(sources):
                 self._pick(int(sources[0]))
             else:
-                self.workspace.tell(tr("This point has no term in this machine: its α is 0."))
+                self.workspace.tell(tr("This point has no term in this classifier: its α is 0."))
 
     def _show_sum(self) -> None:
         if (figure := self.view.figure) is None:

@@ -81,7 +81,7 @@ def lift_of(model: Model, data: Dataset, m: int, watch: Watch) -> Lift:
     if not checked(model.kernel, data.X, *model.scaling.apply(data.X)).definite:
         raise refused("This kernel is not positive definite, so it has no feature space.")
     if not norm_of(model, m) > 0:
-        raise refused("This machine has w = 0, so no direction sets the classes apart.")
+        raise refused("This classifier has w = 0, so no direction sets the classes apart.")
     sample = sample_of(model, data, m, MOST_POINTS)
     labels = data.labels[sample.rows]
     own_rows = model.machines.rows[model.machines.span(m)]

@@ -349,7 +349,7 @@ class LiftTopic(Topic[Lift]):
             notes = [tr(_NO_LIFT if model.settings.kernel_info.is_linear else _PART_OF_SPACE)]
         titles = axis_titles(fit.document) or COORDINATES
         if found.features and model.scaling != Scaling():
-            notes.append(tr("x₁ and x₂ are the canvas's axes, standardised."))
+            notes.append(tr("x₁ and x₂ are the plot's axes, standardised."))
         if model.strategy.is_joint:
             facts = tr("The score is 0 on the plane. A boundary lies where two scores are equal.")
         elif model.shift:

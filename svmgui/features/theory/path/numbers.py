@@ -66,7 +66,8 @@ def path_of(model: Model, data: Dataset, m: int, watch: Watch) -> Path:
         raise refused("The path needs the hinge loss: no other has a margin to follow.")
     if model.strategy.is_joint:
         raise refused(
-            "Under {strategy} no machine has a path of its own.", strategy=tr(model.strategy.title)
+            "Under {strategy} no classifier has a path of its own.",
+            strategy=tr(model.strategy.title),
         )
     rows = data.members(model.machines.sides[m])
     own, settings = _alone(model, data, m, rows)

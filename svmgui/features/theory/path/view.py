@@ -127,7 +127,7 @@ class PathFigure(TopicFigure):
         powers = np.log10([stop.width for stop in self.path.stops])
         known = powers[np.isfinite(powers)]
         if not len(known):
-            painter.drawText(area, Qt.AlignmentFlag.AlignCenter, tr("This machine has none."))
+            painter.drawText(area, Qt.AlignmentFlag.AlignCenter, tr("This classifier has none."))
             return
         scale = _Scale(area, math.floor(known.min()), math.floor(known.max()) + 1)
         gap = 18 * (scale.high - scale.low) / area.height()

@@ -96,7 +96,7 @@ def record(model: Model, data: Dataset, m: int, watch: Watch) -> Replay:
     rows = data.members(model.machines.sides[m])
     if len(rows) > MAX_REPLAYED_POINTS:
         raise refused(
-            "A replay takes at most {most:,} points; this machine has {count:,}.",
+            "A replay takes at most {most:,} points; this classifier has {count:,}.",
             most=MAX_REPLAYED_POINTS,
             count=len(rows),
         )

@@ -97,7 +97,7 @@ class Student:
         elif control == "kernel":
             user.choose(user.controls.kernel, value)
         elif control == "strategy":
-            user.press(user.controls.strategies[value])
+            user.use_strategy(value)
         elif control == "view":
             user.keys(f"Ctrl+{list(VIEWS.values()).index(value) + 1}")
         elif control == "machine":
