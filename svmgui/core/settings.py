@@ -389,8 +389,8 @@ def conflict(
     """Return the reason that these settings cannot go together, or None if they can."""
     if axes == "duels" and not STRATEGIES[strategy].is_pairwise:
         return tr(
-            "{strategy} needs all the classes on one plane, so it cannot have a plane for each "
-            "duel. Use voting, elimination or the DAG.",
+            "{strategy} needs all the classes on one plane, so it cannot have a plane for "
+            "each duel. Use voting, elimination or the DAG.",
             strategy=tr(STRATEGIES[strategy].short_title),
         )
     if nu is not None and not LOSSES[loss].has_support_vectors:

@@ -14,7 +14,7 @@ HIGHEST, MOST_VOTES, LAST_STANDING = range(3)
 # Who wins a duel.
 FIRST, NOBODY, SECOND = 1, 0, -1
 
-TIE_BREAKS = {"first": later("The first class wins"), "score": later("The largest sum of f wins")}
+TIE_BREAKS = {"first": later("First class"), "score": later("Largest sum of f")}
 
 
 class Rule(NamedTuple):

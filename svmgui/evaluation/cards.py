@@ -34,7 +34,7 @@ from svmgui.runtime.watch import Watch
 
 MOST_ROWS = 2000  # cards for a longer table are made from a sample of it
 _OFFERS = {"learned": 1, "principal": 1, "pair": 3}  # how many of each kind
-_OFFERS_WITH_DUELS = _OFFERS | {"pair": 2, "duels": 1}  # the slowest comes last
+_OFFERS_WITH_DUELS = _OFFERS | {"duels": 1}  # the slowest comes last
 _CLEAR_LEAD = 2.0  # standard errors
 _CHOOSING = later("Choosing the axes")
 
@@ -60,7 +60,7 @@ class Card(NamedTuple):
 def cards(rows: Dataset, inputs: Columns, settings: Settings, watch: Watch) -> Iterator[Card]:
     """Yield the cards of learned axes, of principal components and of the three best pairs.
 
-    With three or more classes, a plane for each duel comes last, in the place of the third pair.
+    With three or more classes, a plane for each duel comes last.
     `rows.X` holds the columns, in the user's units. Each card comes as soon as it is ready.
     The cards that lose no row have the same folds.
     """

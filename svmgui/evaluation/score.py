@@ -158,7 +158,7 @@ class Score(NamedTuple):
         """The score with its interval and the baseline."""
         baseline = percent(self.baseline, 1)
         return tr(
-            "{score}, where always guessing the largest class gives {baseline}%",
+            "{score}; always naming the largest class gives {baseline}%",
             score=self.with_interval(),
             baseline=baseline,
         )

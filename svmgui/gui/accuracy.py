@@ -96,9 +96,9 @@ class Accuracy(QWidget):
 
     def _show(self, score: Score) -> None:
         settings = self._workspace.document.settings
-        meaning = tr("right on points that it was not trained on")
+        meaning = tr("right on points that were held back from training")
         if score.on_new_subjects:
-            meaning = tr("right on subjects that it was not trained on")
+            meaning = tr("right on subjects that were held back from training")
         untested = plural(
             "One class is too small to be tested.",
             "{count} classes are too small to be tested.",
@@ -109,7 +109,9 @@ class Accuracy(QWidget):
             tr("This allows for luck in the search."): self._results.expected,
             tr(_WEIGHTINGS.get(score.weighting, "")): score.weighting,
             untested: score.untested,
-            tr("That is no better than guessing."): is_guessing(score, settings),
+            tr("With these points, guessing could do as well by luck."): is_guessing(
+                score, settings
+            ),
         }
         said = joined(*(text for text, applies in caveats.items() if applies))
         self._write(f"{percent(score.value, 1)}%", meaning, said)

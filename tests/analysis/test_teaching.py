@@ -156,7 +156,7 @@ def test_the_label_turns_at_the_stated_probability(rare):
     assert is_weighted(model, data)
     name = "PQ"[rare]
     notes = [probability_note(explain(model, tuple(point)), "PQ", weighted=True) for point in LINE]
-    pattern = rf"ith the class weights it is {name} from P\({name}\) = ([\d.]+)%"
+    pattern = rf"he class weights give {name} wherever its probability is over ([\d.]+)%"
     (stated,) = {float(re.search(pattern, note)[1]) / 100 for note in notes}
     chances, labelled = model.probabilities(LINE)[rare], model.predict(LINE) == rare
     assert chances[~labelled].max() < stated < chances[labelled].min() < 0.2
@@ -178,5 +178,5 @@ def test_a_flat_sigmoid_has_no_turning_point():
     flat = replace(model, platt=np.array([[0.0, -2.75]]))
     for point in ((-3, 0), (5, 0)):
         note = probability_note(explain(flat, point), "PQ", weighted=True)
-        assert "each class's share everywhere" in note
+        assert "each class's share of the points" in note
         assert "%" not in note

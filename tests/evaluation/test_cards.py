@@ -37,19 +37,18 @@ def test_each_card_is_what_choosing_it_gives():
         "principal",
         "pair",
         "pair",
-        "columns",
+        "pair",
         "duels",
     ]
-    assert [card.rank for card in found] == [0, 0, 0, 1, 0, 0]
+    assert [card.rank for card in found] == [0, 0, 0, 1, 2, 0]
     assert best(found).kind == "learned"
-    for card in (*found[:-2], found[-1]):
+    for card in found:
         settings = Settings(axes=card.kind, log=(12,))
         data = with_axes(
             dataset_of(X, y, None), settings, Columns.of_numbers(X.shape[1]), Watch(), card.rank
         )
         assert (card.data.X == data.X).all()
         assert card.score == cross_validate(data, settings).score
-    assert (X[:, :2] == found[-2].data.X).all()
 
 
 def test_on_noise_every_card_says_about_half():
@@ -58,7 +57,7 @@ def test_on_noise_every_card_says_about_half():
         X = np.random.default_rng(seed).normal(size=(60, 50))
         for card in cards_of(X, np.arange(60) % 2):
             scores.setdefault((card.kind, card.rank), []).append(card.score.value)
-    assert [np.mean(each) for each in scores.values()] == pytest.approx([0.5] * 6, abs=0.05)
+    assert [np.mean(each) for each in scores.values()] == pytest.approx([0.5] * 5, abs=0.05)
 
 
 @pytest.mark.parametrize(("width", "pairs"), [(1, 1), (2, 1), (3, 3)])

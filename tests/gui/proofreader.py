@@ -23,7 +23,7 @@ from svmgui.plot.text import _short_names
 from tests.features.presenting.fitting import has_room
 
 PROPER_NAMES = """
-    svmgui SVM SMO RBF KKT Platt Sigmoid Gram DAGSVM Weston Watkins ROC AUC Brier MIT
+    svmgui SVM SMO RBF KKT Platt Mercer Sigmoid Gram DAGSVM Weston Watkins ROC AUC Brier MIT
     CSV LaTeX PDF PNG SVG ONNX LIBSVM Python Java JavaScript Node Runtime
     pandas scikit-learn svm-train svm-predict
 """
@@ -31,7 +31,9 @@ KEYS = "Ctrl Shift Alt Esc Enter Del Backspace Tab PgUp PgDown"
 MATHEMATICS = "exp log ln max min sign tanh sin cos sqrt abs inf ms mm pt dot norm yK yx"
 SETTINGS = "gamma degree coef"  # as formulas, files and Python spell them
 _WORD = re.compile("[A-Za-z]{2,}(?:-[a-z]+)?")
-_NOT_PROSE = re.compile(r"</?[a-z][^<>]*>|\*?\.[a-z]+\b")  # tags, and the endings of files
+_NOT_PROSE = re.compile(
+    r"<sub>.*?</sub>[a-z]?|</?[a-z][^<>]*>|\*?\.[a-z]+\b"
+)  # markup, and files' endings
 _GAP = re.compile("[。，；：？！] +[^ (]")
 _PROPERTIES = (
     *("text", "title", "toolTip", "placeholderText", "plainText", "windowTitle"),

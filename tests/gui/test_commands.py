@@ -6,7 +6,7 @@ import pytest
 from PySide6.QtCore import Qt
 
 from svmgui.gui.commands import Command
-from svmgui.gui.help import ShortcutSheet
+from svmgui.gui.help import HelpPage
 
 
 def test_an_opened_model_offers_no_editing(user, tmp_path):
@@ -19,7 +19,7 @@ def test_an_opened_model_offers_no_editing(user, tmp_path):
     user.export(tmp_path / "model.json")
     user.drop(tmp_path / "model.json")
     assert disabled() >= {
-        *("generate", "choose-columns", "load-test-set", "save", "save-as"),
+        *("choose-columns", "save", "save-as"),
         *("delete-selection", "relabel-selection"),
         *("add-class", "rename-class", "recolour-class", "delete-class"),
         *("tool-point", "tool-brush", "tool-erase", "tool-select", "snap", "larger-brush"),
@@ -34,17 +34,18 @@ def test_an_opened_model_offers_no_editing(user, tmp_path):
     assert user.canvas.cursor().shape() == Qt.CursorShape.CrossCursor
 
 
-def test_every_action_has_a_menu_item_and_its_own_shortcut(user):
-    actions = user.window.actions()
+def test_no_two_commands_share_a_key_and_the_help_lists_them_all(user):
+    actions = [action for action in user.window.actions() if action.shortcuts()]
     keys = Counter(keys.toString() for action in actions for keys in action.shortcuts())
-    assert all(action.shortcuts() and len(action.associatedObjects()) >= 2 for action in actions)
-    assert "" not in keys
     assert max(keys.values()) == 1
     user.keys("F1")
-    sheet = user.dialog(ShortcutSheet).list
-    assert sum(
-        sheet.topLevelItem(k).childCount() for k in range(1, sheet.topLevelItemCount())
-    ) == len(actions)
+    listed = user.dialog(HelpPage).page.toPlainText()
+    assert [action.text() for action in actions if action.text() not in listed] == []
+
+
+def test_the_menus_stay_short(user):
+    menus = [action.menu() for action in user.window.menuBar().actions()]
+    assert sum(not action.isSeparator() for menu in menus for action in menu.actions()) <= 60
 
 
 def test_no_shortcut_is_what_altgr_types(user):
@@ -59,7 +60,7 @@ def no_features(monkeypatch):
 
 def test_a_window_works_without_features_and_takes_a_command_at_a_named_place(no_features, user):
     menus = {action.text(): action for action in user.window.menuBar().actions()}
-    assert [title for title, menu in menus.items() if not menu.isVisible()] == ["&Lesson"]
+    assert [title for title, menu in menus.items() if not menu.isVisible()] == ["Te&ach"]
     clear = Command("clear", "Clear", "F9", lambda: user.workspace.change_look(margins=False))
     user.window.commands.add("file", [clear], after="save")
     titles = [action.text() for action in menus["&File"].menu().actions()]

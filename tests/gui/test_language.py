@@ -12,7 +12,6 @@ from svmgui.gui import language
 from svmgui.gui.files import autosave
 from svmgui.gui.window import Window
 from svmgui.gui.workspace import Workspace
-from svmgui.plot import key
 from svmgui.runtime.language import current_language
 from tests.gui.user import User
 
@@ -62,13 +61,12 @@ def test_a_choice_is_remembered_until_the_system_is_followed_again(user, monkeyp
     assert menu_of(user.window).title() == "Language / 语言"
     user = pick(user, "简体中文")
     assert menu_of(user.window).title() == "语言 / Language"
-    assert "支持向量" in key_texts(user)
+    assert "误分类" in key_texts(user)
     assert qts_cancel() == "取消"
-    assert user.welcome.isVisible()
     assert language.remembered_choice() == "zh"
     monkeypatch.setattr(QLocale, "system", lambda: QLocale("de_DE"))
     user = pick(user, "跟随系统")
-    assert "support vector" in key_texts(user)
+    assert "misclassified" in key_texts(user)
     assert "Cancel" in qts_cancel()
     assert (current_language(), language.remembered_choice()) == ("en", language.SYSTEM)
     assert len(user.window.findChildren(Workspace)) == len(user.window.findChildren(QToolBar)) == 1
@@ -95,7 +93,6 @@ def test_unsaved_work_its_history_and_its_file_outlast_the_change(user, tmp_path
     )
     assert len(workspace.selection) == 3
     assert user.window.is_tab_enlarged
-    assert not user.welcome.isVisible()
     assert user.window.isWindowModified()
     assert user.window.windowTitle().startswith("mine")
     (copy,) = autosave.folder().glob("*.svmgui")
@@ -173,16 +170,6 @@ def test_the_map_of_tune_and_the_score_to_expect_outlast_the_change(user):
     assert user.results.expected == expected
     assert user.panel.goal.value == "balanced"
     assert user.panel.grid is grid
-
-
-def test_the_room_kept_for_the_key_is_that_of_the_language_in_use(user):
-    def rows():
-        return [key.reserved_rows(width, False) for width in (300, 450, 600)]
-
-    english = rows()
-    language.switch_language("zh")
-    assert rows() == [key.rows_needed(key.fullest_marks(False), w) for w in (300, 450, 600)]
-    assert rows() != english
 
 
 def test_a_tables_caption_does_not_stay_behind_in_the_old_language(user, tmp_path):

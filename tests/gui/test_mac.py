@@ -84,16 +84,16 @@ def test_no_shortcut_needs_fn_or_types_a_sign(user):
     assert moved == {"quit", "about"}
 
 
-def test_headings_keep_their_size_at_72_dots_an_inch():
+def test_the_large_figure_keeps_its_size_at_72_dots_an_inch():
     code = """
 from PySide6.QtWidgets import QLabel
 from svmgui.gui.launch import Window
 from svmgui.gui.launch import application
 application()
 window = Window()
-heading = window.findChild(QLabel, "heading")
+heading = window.findChild(QLabel, "figure")
 heading.ensurePolished()
 print(heading.fontInfo().pixelSize(), flush=True)
 window.close_unasked()"""
     environment = os.environ | {"QT_FONT_DPI": "72", "QT_ENABLE_HIGHDPI_SCALING": "0"}
-    assert int(subprocess.check_output([sys.executable, "-c", code], env=environment)) == 11
+    assert int(subprocess.check_output([sys.executable, "-c", code], env=environment)) == 28

@@ -39,21 +39,18 @@ KEYS = [
     "Ctrl+Y",
     "Del",
     "Shift+Del",
-    "Shift+X",
     "Esc",
     "F6",
     "Ctrl+A",
     "Ctrl+N",
-    "Ctrl+D",
-    "Ctrl+R",
+    *("Return", "Left", "Up", "Shift+Right", "Tab"),
     "Ctrl+.",
     "Ctrl+C",
-    "Ctrl+Shift+C",
     "Ctrl+V",
-    "Ctrl+K",
     *(f"Ctrl+{k}" for k in "111234"),
     *(f"Alt+{k}" for k in "12345"),
 ]
+COMMANDS = ("swap-signs", "dark-theme", "choose-columns", "welcome", "prepare-lesson")
 
 
 def projects_with_text(folder):
@@ -85,6 +82,9 @@ def test_at_rest_the_canvas_shows_the_document(user, seed, tmp_path):
         return QPoint(chance.randrange(widget.width()), chance.randrange(max(widget.height(), 1)))
 
     def poke(widget):
+        if widget is user.switches.more:  # which would wait for its menu to close
+            chance.choice(widget.menu().actions()).trigger()
+            return
         QTest.mouseClick(widget, LEFT, pos=spot(widget))
 
     def resize():
@@ -123,6 +123,7 @@ def test_at_rest_the_canvas_shows_the_document(user, seed, tmp_path):
         (0.5, lambda: user.use_nu() if can_use_nu(user) else None),
         (0.5, lambda: user.drop(chance.choice(files), wait=False)),
         (0.3, resize),
+        (1.5, lambda: user.actions[chance.choice(COMMANDS)].trigger()),
     ]
 
     moves += kernel_lesson_moves(user, chance, spot)
@@ -134,9 +135,14 @@ def test_at_rest_the_canvas_shows_the_document(user, seed, tmp_path):
     moves += authoring_moves(user, chance)
 
     def get_rid_of_dialogs():
-        user.presenting_bar.menu.close()
+        while popup := QApplication.activePopupWidget():
+            popup.close()
         for box in user.dialogs(QMessageBox):
-            (box.button(QMessageBox.StandardButton.Discard) or box.buttons()[0]).click()
+            (
+                box.button(QMessageBox.StandardButton.Discard)
+                or box.escapeButton()
+                or box.buttons()[0]
+            ).click()
         user.dismiss()
 
     checked = 0
@@ -174,7 +180,8 @@ def kernel_lesson_moves(user, chance, spot):
 def margin_moves(user, chance, point):
     def play_with_a_line():
         if user.workspace.own_line is None:
-            user.keys("Y", on=user.tabs)
+            user.workspace.change_panels(tab="learn", topic="your-line")
+            user.wait()
             for button in user.tabs.findChildren(QAbstractButton):
                 if button.isVisible() and button.text().endswith(("my own line", "and start")):
                     user.press(button)
@@ -184,7 +191,7 @@ def margin_moves(user, chance, point):
 
     return [
         (1, play_with_a_line),
-        (1, lambda: user.keys(chance.choice("HNOY"), on=user.tabs)),
+        (1, lambda: user.keys(chance.choice("HNO"), on=user.tabs)),
     ]
 
 
@@ -243,18 +250,20 @@ def question_moves(user, chance):
 
 def authoring_moves(user, chance):
     def press_a_key():
-        keys = ["Ctrl+Shift+A", "Ctrl+Shift+D", "Ctrl+Shift+L", "PgDown", "PgUp", "R"]
+        keys = ["Ctrl+Shift+A", "PgDown", "PgUp", "R"]
         user.keys(chance.choice(keys), on=user.tabs)
 
     def use_the_desk():
         if (desk := user.desk) and desk.isVisible():
-            QTest.mouseClick(chance.choice([desk.earlier, desk.later, desk.delete]), LEFT)
+            QTest.mouseClick(
+                chance.choice([desk.renew, desk.earlier, desk.later, desk.delete]), LEFT
+            )
 
     return [(2, press_a_key), (0.5, use_the_desk)]
 
 
 def can_use_nu(user):
-    return user.controls.switch.nu.isVisible() and user.controls.switch.nu.isEnabled()
+    return user.more.nu.isVisible() and user.more.nu.isEnabled()
 
 
 def type_a_formula(user, chance):

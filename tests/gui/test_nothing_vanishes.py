@@ -156,7 +156,7 @@ class Story(RuleBasedStateMachine):
 
     @rule()
     def write_notes(self):
-        self.menu("notes")
+        self.user.menu("notes")
         (dialog,) = self.user.dialogs(NotesDialog)
         self.retype(dialog.editor, dialog.editor.toPlainText())
         self.user.dismiss()
@@ -175,7 +175,7 @@ class Story(RuleBasedStateMachine):
 
     @rule()
     def prepare_or_stop(self):
-        self.menu("prepare-lesson")
+        self.user.menu("prepare-lesson")
         self.is_played = False
 
     def is_at_the_desk(self):
@@ -193,7 +193,7 @@ class Story(RuleBasedStateMachine):
     @rule()
     def update_step(self):
         self.give_up_the_step()
-        self.keys("Ctrl+Shift+D")
+        self.user.press(self.user.desk.renew)
 
     @precondition(is_at_the_desk)
     @rule()
@@ -248,7 +248,7 @@ class Story(RuleBasedStateMachine):
     @rule(reply=replies)
     def generate(self, reply):
         joins = self.joins_a_lesson()
-        self.generate()
+        self.user.generate()
         self.user.press(self.user.dialog(GeneratorDialog).go)
         if joins or self.lets_go(reply):
             if not joins:
@@ -257,7 +257,7 @@ class Story(RuleBasedStateMachine):
 
     @rule(reply=replies)
     def open_the_exercises(self, reply):
-        self.keys("Ctrl+L", "5")
+        self.user.take_lesson(5)
         if self.lets_go(reply):
             self.begin(is_played=True)
             self.keys("PgDown")
@@ -272,8 +272,9 @@ class Story(RuleBasedStateMachine):
     @precondition(lambda self: self.workspace.lesson.steps)
     @rule()
     def hand_out(self):
-        self.menu("hand-out")
+        self.user.menu("hand-out")
         self.files[self.name_new_file()] = True
+        self.user.answer()
 
     @rule(which=st.integers(0, 3), reply=replies)
     def reopen(self, which, reply):

@@ -103,7 +103,7 @@ def test_a_project_keeps_the_open_duel_and_the_picked_row(user):
 
 def test_the_sidebar_switches_between_one_plane_and_many(user):
     open_duels(user)
-    assert not user.controls.strategies["ovr"].isVisible()
+    assert not user.controls.strategy.model().item(0).isEnabled()
     user.choose(user.axes.kind, "Learned axes")
     user.wait()
     user.use_strategy("ovr")

@@ -4,7 +4,6 @@ import json
 
 from svmgui.document.samples import samples
 from svmgui.gui.files import autosave
-from svmgui.gui.widgets.basics import capitals
 
 
 def autosaved(user):
@@ -33,7 +32,3 @@ def test_a_projects_name_is_the_users_even_if_it_is_one_of_ours(chinese, user, t
     user.saving.write(tmp_path / "Untitled.svmgui")
     user.wait()
     assert user.window.windowTitle().startswith("Untitled")
-
-
-def test_a_symbol_in_a_heading_stays_small_beside_chinese():
-    assert capitals("the value of f, 输出f") == "THE VALUE OF f, 输出f"

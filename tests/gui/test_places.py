@@ -24,12 +24,12 @@ def test_the_small_canvas_can_be_used(user):
 
 
 @pytest.mark.parametrize(
-    ("tab", "name"), [("Learn", "chart"), ("Evaluate", "roc"), ("Tune", "map")]
+    ("tab", "name"), [("Theory", "chart"), ("Evaluate", "roc"), ("Tune", "map")]
 )
 def test_charts_grow_and_shrink_again(user, tab, name):
     user.window.resize(1400, 860)
     panel = user.tab(tab)
-    if tab == "Learn":
+    if tab == "Theory":
         panel.pick("losses")
         panel = panel.pages.currentWidget()
     user.wait()

@@ -9,7 +9,7 @@ def test_a_slow_fit_shows_progress_and_is_cancelled(user, gate, monkeypatch):
     user.wait(user.status.cancel.isVisible)
     user.press(user.status.cancel)
     user.wait()
-    assert (user.results.fit, user.banner.remedy.text()) == (None, "Fit again")
+    assert (user.results.fit, user.banner.remedy.text()) == (None, "Train again")
 
 
 def test_the_progress_ends_with_the_job(user, gate, monkeypatch):

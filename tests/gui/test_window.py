@@ -43,7 +43,7 @@ def test_the_theme_follows_the_system_until_chosen(user, monkeypatch):
 
 
 def test_controls_have_names_and_tab_goes_from_left_to_right(user):
-    for title in ("Points", "Evaluate", "Tune", "Learn", "Explain"):
+    for title in ("Points", "Evaluate", "Tune", "Theory", "Explain"):
         user.tab(title)
     for kind in (QAbstractButton, QAbstractSlider, QComboBox, QLineEdit, QAbstractItemView):
         for widget in user.window.centralWidget().findChildren(kind):

@@ -15,7 +15,7 @@ def test_a_samples_caption_lasts_while_it_is_true(user):
         assert user.banner.text.text() == ""
         user.keys("Ctrl+Z", on=user.canvas)
         user.wait()
-        assert user.banner.text.text().startswith("Six machines")
+        assert user.banner.text.text().startswith("Six classifiers")
 
 
 def test_a_tables_notes_last_as_long_as_its_points(user):

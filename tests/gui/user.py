@@ -12,6 +12,7 @@ from dataclasses import replace
 import numpy as np
 from PySide6.QtCore import QEvent, QEventLoop, QMimeData, QPoint, QPointF, Qt, QTimer, QUrl
 from PySide6.QtGui import (
+    QAction,
     QContextMenuEvent,
     QDragEnterEvent,
     QDropEvent,
@@ -155,7 +156,7 @@ class User:
 
     def wait(self, until=None):
         """Lets the window work until the condition holds, or else until it is at rest."""
-        deadline = time.monotonic() + 120
+        deadline = time.monotonic() + 25  # QUICK
         alarm = QTimer(interval=10)  # a condition may come true with no event to tell of it
         alarm.start()
         QApplication.processEvents()
@@ -177,7 +178,7 @@ class User:
 
     def keys(self, *sequences, on=None):
         QApplication.processEvents()
-        deadline = time.monotonic() + 60
+        deadline = time.monotonic() + 4  # QUICK
         while QApplication.focusWindow() is not self.window.windowHandle():  # no window manager
             assert time.monotonic() < deadline, "The window never got the focus."
             self.window.activateWindow()
@@ -319,7 +320,7 @@ class User:
         QTest.mouseClick(choices.viewport(), LEFT, pos=choices.visualItemRect(item).center())
 
     def pick_format(self, words):
-        """Opens Export, and picks the first format with this extension or beginning of its title."""
+        """Opens Export, and picks the first format with this extension or title."""
         self.keys("Ctrl+E")
         dialog = self.dialog(ExportDialog)
         group, place = next(
@@ -342,6 +343,33 @@ class User:
             self.press(dialog.go)
         self.name_file(path)
         return self.answer()
+
+    def take_lesson(self, number):
+        self.keys("Ctrl+Shift+O")
+        gallery = self.dialog(Gallery)
+        self.pick_item(gallery.lessons, number - 1)
+        self.press(gallery.go)
+        self.wait()
+
+    def hand_out(self, path):
+        """Returns what the closing message said."""
+        self.menu("hand-out")
+        self.name_file(path)
+        return self.answer()
+
+    def layers(self):
+        """The switches of the layers that are offered, or their items under More, by title."""
+        switches = [each for each in self.switches.switches.values() if each.isVisible()]
+        others = [each for each in self.switches.more.menu().actions() if each.isVisible()]
+        return {each.text(): each for each in (*switches, *others)}
+
+    def toggle_layer(self, title):
+        if isinstance(switch := self.layers()[title], QAction):
+            menu = self.switches.more.menu()
+            QTimer.singleShot(0, lambda: click_item(menu, title))  # the button waits for its menu
+            switch = self.switches.more
+        self.press(switch)
+        self.wait()
 
     def generate(self):
         """Opens the generator of points from the gallery."""

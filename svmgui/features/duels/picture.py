@@ -146,7 +146,7 @@ class Triangle:
             return route.sentence, joined(some, tr(_IN_ORDER if is_ordered else _FOLLOWED), counted)
         title = plural(
             "{count:,} duel, on a plane from {columns:,} columns",
-            "Each pair of classes has its own plot, made from {columns:,} columns: {count:,} duels",
+            "{count:,} duels on {columns:,} columns, one for each pair of classes",
             count,
             columns=self.fit.model.width,
         )

@@ -114,7 +114,7 @@ class EvaluatePanel(Panel):
             tr("Load…"), load_test_set, tr("Take the test points from a second file."), link=True
         )
         self.rejoin = button(
-            tr("Train on it again"),
+            tr("Rejoin"),
             self._rejoin,
             tr("Turn the test points back into training points."),
             link=True,
@@ -246,7 +246,8 @@ class EvaluatePanel(Panel):
         return bool(training and len(training.classes) == 2 and not self.results.refusal)
 
     def _is_offered(self, link: QWidget) -> bool:
-        return bool(self.workspace.document.test.any()) == (link in (self.rejoin, self.discard))
+        has_test_set = bool(self.workspace.document.test.any())
+        return link is self.load or has_test_set == (link is not self.split)
 
     def _arrange(self) -> None:
         """Offer the test set only if there is one, and give a presented chart the whole page."""

@@ -244,7 +244,7 @@ class ExplainPanel(Painted):
                 self.rows = self._on_screen(fit, self.explanation, width)
                 self.setAccessibleDescription(self._answer(fit, self.explanation))
             else:
-                self.rows = [paragraph_row(self._why_nothing(), width)]
+                self.rows = [paragraph_row(self._why_nothing(), width - self.foot)]
                 self.setAccessibleDescription(self._why_nothing())
         except SvmguiError as error:
             self.rows = [paragraph_row(str(error), width)]

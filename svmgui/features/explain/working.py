@@ -128,7 +128,7 @@ def paragraph_row(text: str, width: int, *, warning: bool = False, least_lines: 
     def draw(pen: Pen) -> None:
         pen.painter.setPen(QColor(pen.theme.warning if warning else pen.theme.muted))
         pen.painter.drawText(
-            QRectF(0, -height / 2, pen.width, height), Qt.TextFlag.TextWordWrap, text
+            QRectF(0, -height / 2, area.width(), height), Qt.TextFlag.TextWordWrap, text
         )
 
     return Row(draw, height)

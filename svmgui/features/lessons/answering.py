@@ -325,7 +325,7 @@ class QuestionAbove(QObject):
         self._side = side
         self._question = QuestionPanel(workspace)
         self._area = scrolling(self._question)
-        layout.insertWidget(0, self._area)
+        layout.insertWidget(0, self._area, stretch=1)  # it takes all the height that it may
         for widget in (side, self._question):
             widget.installEventFilter(self)
         workspace.changed.connect(self._share_height)
@@ -343,7 +343,6 @@ class QuestionAbove(QObject):
         is_alone = is_asked and self._workspace.presenting
         self._tabs.setVisible(not is_alone)
         if is_alone:
-            self._area.setMinimumHeight(0)
             self._area.setMaximumHeight(self._side.maximumHeight())
         elif is_asked:
             share = _SHARE_WHILE_HIDDEN if self._workspace.look.hidden else _SHARE_WHEN_SHOWN
@@ -351,4 +350,4 @@ class QuestionAbove(QObject):
             width = self._side.width() - self._area.verticalScrollBar().sizeHint().width()
             least = self._question.minimumSizeHint().height()
             needed = max(self._question.heightForWidth(width), least)
-            self._area.setFixedHeight(min(needed, round(share * self._side.height())))
+            self._area.setMaximumHeight(min(needed, round(share * self._side.height())))

@@ -193,7 +193,7 @@ class MachineFigures(QWidget):
         for text in self._numbers:
             text.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
             text.setContextMenuPolicy(Qt.ContextMenuPolicy.NoContextMenu)  # the figure's is used
-        signs = row(self.positive, None, self.swap)
+        signs = row(self.positive, self.swap)
         scaling = (self.units, self.unscale)
         self._working = column(self.formula, self.summary, self.sums, self.remarks)
         working = holder(self._working)

@@ -306,7 +306,7 @@ class Chooser(Dialog):
         if score.on_new_subjects:
             measure = tr("Cross-validated accuracy on new subjects.")
         baseline = tr(
-            "Always guessing the largest class would give {baseline}%.",
+            "Always naming the largest class would give {baseline}%.",
             baseline=percent(score.baseline, 0),
         )
         self.baseline.setText(joined(measure, baseline, _sample_note(offer)))

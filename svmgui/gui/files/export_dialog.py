@@ -44,12 +44,13 @@ class Format(NamedTuple):
 class ExportDialog(Dialog):
     """Lists the groups, and beside them the formats of one. It starts the format that is chosen."""
 
-    def __init__(self, parent: QWidget, formats: list[Format]) -> None:
+    def __init__(self, parent: QWidget, formats: list[Format], first: str = "") -> None:
+        """The format whose title is `first` is highlighted at the start."""
         super().__init__(parent, tr("Export"), tr("Export…"))
         grouped = ([each for each in formats if each.group == group] for group in GROUPS)
         self.grouped = list(filter(None, grouped))
         self.groups = _list(tr("What to export"))
-        self.groups.addItems([tr(GROUPS[first.group]) for first, *_ in self.grouped])
+        self.groups.addItems([tr(GROUPS[own[0].group]) for own in self.grouped])
         self.groups.setFixedWidth(self.groups.sizeHintForColumn(0) + 30)
         self.formats = _list(tr("Formats"))
         self.option = tick_box("", self._tick)
@@ -63,7 +64,16 @@ class ExportDialog(Dialog):
         self.groups.currentRowChanged.connect(self._list_formats)
         self.formats.currentRowChanged.connect(self._describe)
         self.formats.itemDoubleClicked.connect(lambda: self.go.click())
-        self.groups.setCurrentRow(0)
+        places = (
+            (group, place)
+            for group, own in enumerate(self.grouped)
+            for place, each in enumerate(own)
+            if each.title == first
+        )
+        group, place = next(places, (0, 0))
+        self.groups.setCurrentRow(group)
+        self.formats.setCurrentRow(place)
+        self.formats.setFocus()
         self.accepted.connect(lambda: self.chosen.start())
 
     @property

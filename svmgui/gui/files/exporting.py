@@ -99,7 +99,7 @@ CLASSIFIED_ROWS = Export(Kind.CLASSIFIED, ".csv", "CSV")
 def _needed_columns(document: Document) -> str:
     """Say which columns an exported model takes."""
     names = document.feature_names
-    text = later("A row for the model has these {count:,} columns, in order: {names}")
+    text = later("The model takes these {count:,} columns, in this order: {names}")
     return tr(text, count=len(names), names=listed(names, _MOST_NAMED))
 
 
@@ -117,6 +117,7 @@ class Exporting(QObject):
         self._picture_size = picture_size
         self._last_picture: tuple[object, Page] = (None, Page())  # which data it was of
         self.runner = self._workspace.writing
+        self._last_title = ""  # of the format that was chosen last
         self._points = Option(later("Show the training points in the page's picture"), True)
         self._predictions = Option(later("Add each point's predicted class and probabilities"))
         # Each gives formats for the work as it is at the moment. A feature may add its own.
@@ -129,7 +130,10 @@ class Exporting(QObject):
 
     def choose(self) -> None:
         """Ask for a format, and start its export."""
-        ExportDialog(self._window, [each for source in self.sources for each in source()]).open()
+        formats = [each for source in self.sources for each in source()]
+        dialog = ExportDialog(self._window, formats, self._last_title)
+        dialog.accepted.connect(lambda: setattr(self, "_last_title", dialog.chosen.title))
+        dialog.open()
 
     def why_no_model(self) -> str:
         """Return the reason that nothing can be made from a model, or else ""."""

@@ -126,19 +126,11 @@ class Gallery(Dialog):
 
         footer = row(self.caption, self.buttons)
         footer.setStretch(0, 1)
-        self.setLayout(
-            column(
-                row(
-                    column(heading(tr("Lessons")), self.lessons),
-                    column(heading(tr("Your own")), self.own),
-                ),
-                2,
-                heading(tr("Samples")),
-                self.list,
-                footer,
-                margin=12,
-            )
-        )
+        lessons = column(heading(tr("Lessons")), self.lessons)
+        top = row(lessons, column(heading(tr("Your own")), self.own))
+        layout = column(top, 2, heading(tr("Samples")), self.list, footer, margin=12)
+        layout.setStretchFactor(self.list, 1)
+        self.setLayout(layout)
         self._take_room([exhibit.caption for exhibit in exhibits])
         self.accepted.connect(lambda: self._picked.open())
         ratio = parent.devicePixelRatioF()

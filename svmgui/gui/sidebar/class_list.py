@@ -139,9 +139,7 @@ class ClassList(QTreeWidget):
                 item.setFlags(item.flags() | Qt.ItemFlag.ItemIsEditable)
                 item.setToolTip(
                     _SIGN,
-                    tr(
-                        "The formulas call one class y = +1 and the other y = −1. Click to swap them."
-                    ),
+                    tr("In formulas, one class is y = +1 and the other −1. Click to swap them."),
                 )
                 item.setForeground(_SIGN, QColor(theme.accent))
                 item.setForeground(_COUNT, QColor(theme.muted))

@@ -224,11 +224,7 @@ class Canvas(Plot):
             self.workspace.announce(soon=True)
 
     def _shows_probe(self) -> bool:
-        """The cross is in sight while a panel speaks of it, unless the pointer marks the place."""
-        workspace, panels = self.workspace, self.workspace.panels
-        has_panel = not workspace.is_asking and (panels.shown or not workspace.presenting)
-        is_explained = has_panel and panels.tab == "explain" and self.fit is not None
-        return workspace.pinned or self.is_keyed or (is_explained and not self.underMouse())
+        return self.is_keyed or super()._shows_probe()
 
     def _shrink_key(self) -> None:
         self.key_rows = 1

@@ -9,14 +9,8 @@ from PySide6.QtWidgets import QAccessibleWidget, QWidget
 from shiboken6 import Shiboken
 
 
-class Voice(QAccessibleWidget):
-    """Gives a screen reader a widget's `value` and `description`, whenever it asks for them.
-
-    Make it before the widget has a name or a parent, or Qt will have made a voice of its own.
-    """
-
-    # Qt deletes a voice with its widget, and Python must not free it before then.
-    _living: "tuple[Voice, ...]" = ()
+class Voice(QObject):
+    """Gives a screen reader a widget's `value` and `description`, whenever it asks for them."""
 
     def __init__(
         self,
@@ -25,19 +19,44 @@ class Voice(QAccessibleWidget):
         value: Callable[[], str],
         description: Callable[[], str] = str,
     ) -> None:
-        super().__init__(widget, role)
+        super().__init__(widget)
+        self._role = role
         self._texts = {QAccessible.Text.Value: value, QAccessible.Text.Description: description}
-        Voice._living = (*filter(Shiboken.isValid, Voice._living), self)
-        QAccessible.registerAccessibleInterface(self)
+        widget.installEventFilter(self)
 
-    def text(self, kind: QAccessible.Text) -> str:
-        return self._texts.get(kind, str)() or super().text(kind)
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        """Replace Qt's own interface late, since Qt forgets ours at each new slot of the widget."""
+        if event.type() == QEvent.Type.Show and isinstance(watched, QWidget):
+            present = QAccessible.queryAccessibleInterface(watched)
+            if not isinstance(present, _Interface):
+                QAccessible.deleteAccessibleInterface(QAccessible.uniqueId(present))
+                QAccessible.registerAccessibleInterface(
+                    _Interface(watched, self._role, self._texts)
+                )
+        return False
 
     def speak(self) -> None:
         """Have a screen reader say the value, which has just changed."""
         if QAccessible.isActive():
-            value = self.text(QAccessible.Text.Value)
-            QAccessible.updateAccessibility(QAccessibleValueChangeEvent(self.object(), value))
+            change = QAccessibleValueChangeEvent(
+                self.parent(), self._texts[QAccessible.Text.Value]()
+            )
+            QAccessible.updateAccessibility(change)
+
+
+class _Interface(QAccessibleWidget):
+    # Qt deletes an interface with its widget, and Python must not free it before then.
+    _living: "tuple[_Interface, ...]" = ()
+
+    def __init__(
+        self, widget: QWidget, role: QAccessible.Role, texts: dict[QAccessible.Text, Callable]
+    ) -> None:
+        super().__init__(widget, role)
+        self._texts = texts
+        _Interface._living = (*filter(Shiboken.isValid, _Interface._living), self)
+
+    def text(self, kind: QAccessible.Text) -> str:
+        return self._texts.get(kind, str)() or super().text(kind)
 
 
 class FocusMark(QWidget):

@@ -392,7 +392,7 @@ class Flow(QWidget):
 
     def _lay_out(self) -> None:
         sizes = {part: part.sizeHint() for part in self._parts if not part.isHidden()}
-        height = max((size.height() for size in sizes.values()), default=0)
+        height = max(part.sizeHint().height() for part in self._parts)  # even of a hidden one
         top = 0
         for parts in flow(sizes, lambda part: sizes[part].width(), self.width(), _GAP):
             left = 0

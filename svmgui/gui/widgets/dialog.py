@@ -38,7 +38,8 @@ class Dialog(QDialog):
         self.setWindowTitle(title)
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         standard = QDialogButtonBox.StandardButton
-        self.buttons = QDialogButtonBox(standard.Ok | standard.Cancel if verb else standard.Close)
+        self.buttons = QDialogButtonBox(self)  # with a parent it has the window's style
+        self.buttons.setStandardButtons(standard.Ok | standard.Cancel if verb else standard.Close)
         self.buttons.accepted.connect(self.accept)
         self.buttons.rejected.connect(self.reject)
         if verb:
@@ -124,7 +125,9 @@ def write_in_background(
         workspace.tell(where)
         if notes:
             box = message(window, tr("Saved"), "\n\n".join([where, *notes]))
-            box.setDefaultButton(box.addButton(QMessageBox.StandardButton.Ok))
+            close = box.addButton(QMessageBox.StandardButton.Ok)
+            box.setDefaultButton(close)
+            box.setEscapeButton(close)
             folder = QUrl.fromLocalFile(path.absolute().parent)
             show = box.addButton(tr("Show the folder"), QMessageBox.ButtonRole.ActionRole)
             show.clicked.connect(lambda: QDesktopServices.openUrl(folder))

@@ -4,11 +4,11 @@ from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import QObject, QPoint, Qt
-from PySide6.QtWidgets import QApplication, QMenu, QWidget
+from PySide6.QtCore import QEvent, QObject, QPoint, Qt
+from PySide6.QtWidgets import QApplication, QMenu, QStyle, QWidget
 
 from svmgui.exports.latex import LatexTable, latex_of
-from svmgui.gui.widgets.basics import bind, icon_button, row
+from svmgui.gui.widgets.basics import bind, icon_button
 from svmgui.gui.widgets.dialog import write_file
 from svmgui.gui.workspace import Workspace
 from svmgui.plot.paper.files import PICTURE_FORMATS
@@ -55,10 +55,16 @@ class FigureOffer(QObject):
             )
             self.button = icon_button(tr("Copy or save: {name}", name=name), "save", self._drop)
             if corner is not None:
-                over = row()
-                over.addWidget(self.button, alignment=corner)
-                widget.setLayout(over)
+                self._corner = corner
+                self.button.setParent(widget)
+                widget.installEventFilter(self)
             bind(workspace, self.button, visible=lambda: not workspace.presenting)
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        if event.type() == QEvent.Type.Resize and isinstance(watched, QWidget):
+            way, size = Qt.LayoutDirection.LeftToRight, self.button.sizeHint()
+            self.button.setGeometry(QStyle.alignedRect(way, self._corner, size, watched.rect()))
+        return False
 
     @property
     def is_open(self) -> bool:

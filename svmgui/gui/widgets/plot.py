@@ -232,8 +232,12 @@ class Plot(QWidget):
         return 0 <= place.x() <= plot.width() and 0 <= place.y() <= plot.height()
 
     def _shows_probe(self) -> bool:
-        """A loose probe is not drawn under the pointer, which marks the place by itself."""
-        return self.workspace.pinned or not (self.workspace.probe is None or self.underMouse())
+        """The cross is in sight while a panel speaks of it, unless the pointer marks the place."""
+        workspace, panels = self.workspace, self.workspace.panels
+        has_panel = not workspace.is_asking and (panels.shown or not workspace.presenting)
+        is_explained = has_panel and panels.tab == "explain" and self.fit is not None
+        is_wanted = is_explained or (self.dress == "bare" and workspace.probe is not None)
+        return workspace.pinned or (is_wanted and not self.underMouse())
 
     def _answer(self) -> str:
         """Say, for a screen reader, where the cross is and which class the model gives there."""

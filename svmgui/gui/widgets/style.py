@@ -95,6 +95,8 @@ def style_sheet(theme: Theme) -> str:
     QAbstractItemView QLineEdit {{ border-radius: 0; padding: 0; }}
     QAbstractSpinBox QLineEdit {{ border: none; padding: 0; }}
     QComboBox {{ combobox-popup: 0; }}
+    QComboBox QAbstractItemView::item {{ padding: 4px 2px; }}
+    QComboBox QAbstractItemView::item:selected {{ background: {selected}; color: {ink}; }}
     QComboBox::drop-down, QAbstractSpinBox::up-button, QAbstractSpinBox::down-button {{
         border: none; width: 20px;
     }}

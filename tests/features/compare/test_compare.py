@@ -2,7 +2,6 @@
 
 import pytest
 from PySide6.QtCore import QRect, Qt
-from PySide6.QtWidgets import QToolButton
 
 from svmgui.cli import main
 from svmgui.features.compare.numbers import COMPARABLE
@@ -66,9 +65,11 @@ def test_a_longer_table_gets_more_tiles(user, monkeypatch):
     assert all(tile.plot.backdrop and tile.isVisible() for tile in view.tiles)
 
 
-@pytest.mark.parametrize("keys", [(), ("Ctrl+D",)])
-def test_the_share_is_that_of_the_colour_beside_it(user, keys):
-    user.keys(*keys, "-", "-", "-")  # the strategies differ most far from the points
+@pytest.mark.parametrize("is_dark", [False, True])
+def test_the_share_is_that_of_the_colour_beside_it(user, is_dark):
+    if is_dark:
+        user.menu("dark-theme")
+    user.keys("-", "-", "-")  # the strategies differ most far from the points
     tile = compare(user).disagreement
     swatch = pixels(tile)[tile.summary.y() + 5, 5]
     stated = float(tile.summary.text().partition("%")[0]) / 100
@@ -91,9 +92,7 @@ def test_an_opened_model_gets_one_message(user, tmp_path):
 def test_fit_to_data_stays_in_a_small_window(user):
     user.window.resize(1024, 768)
     compare(user)
-    (fit,) = [
-        each for each in user.window.findChildren(QToolButton) if each.text() == "Fit to data"
-    ]
+    fit = user.switches.zoom
     assert fit.isVisible()
 
 

@@ -167,7 +167,7 @@ def test_in_compare_what_is_in_sight_applies(user, sample):
     user.keys("Ctrl+4")
     settle(user)
     compare = user.comparison
-    boxes = [box for box in user.sidebar.layers.values() if box.isVisible()]
+    boxes = list(user.layers().values())
     assert "Support vectors" in [box.text() for box in boxes]
     for box in boxes:
         before = pixels(compare)

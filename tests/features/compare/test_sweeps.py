@@ -70,14 +70,6 @@ def test_a_tile_states_the_margin_s_width():
     assert found.facts()[0] == [f"margin {width:.3g}"]
 
 
-@pytest.mark.parametrize(
-    ("seconds", "text"), [(0.0, "< 0.1 ms"), (4e-5, "< 0.1 ms"), (3e-4, "0.3 ms"), (2.5, "2.5 s")]
-)
-def test_no_fit_is_said_to_take_no_time(seconds, text):
-    found = contend(dataset_of(*MOONS), PLAIN, "C", 1.0, Watch())
-    assert found._replace(seconds=seconds).facts()[-1][-1] == f"fit {text}"
-
-
 def test_only_settings_that_apply_are_offered():
     assert subjects_for(Settings(kernel="linear"), 2) == ["kernel", "loss", "C"]
     assert subjects_for(Settings(kernel="poly", nu=0.2), 3)[3:] == ["nu", "gamma", "degree"]

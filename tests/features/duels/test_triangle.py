@@ -13,7 +13,7 @@ from sklearn.svm import SVC
 from svmgui.document.document import document_of_model
 from svmgui.document.duels import duels_of
 from svmgui.document.fit import fit_document
-from svmgui.document.lesson import Step
+from svmgui.document.lesson import KEYED_QUESTIONS, Step
 from svmgui.document.look import Look, Panels
 from svmgui.document.project import Project
 from svmgui.features.duels.picture import Brush, Triangle
@@ -237,7 +237,8 @@ def test_a_step_keeps_its_row_and_asks_no_question(user, view):
     assert view.isVisible()
     assert view.triangle.large == large
     assert view.triangle.route
-    assert all("one plane" in obstacle(kind, user.workspace.step.screen) for kind in KINDS)
+    computed = KINDS.keys() - set(KEYED_QUESTIONS)
+    assert all("one plane" in obstacle(kind, user.workspace.step.screen) for kind in computed)
 
 
 def test_a_worker_paints_the_same_markers_with_no_pixmap(qapp, monkeypatch):

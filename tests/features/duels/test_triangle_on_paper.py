@@ -20,8 +20,8 @@ from svmgui.runtime.errors import SvmguiError
 from svmgui.runtime.watch import Watch
 from tests.features.duels.tables import NAMES, tree_document, trees
 
-TITLE = "6 duels, each on its own plane from 4 columns"
-COUNTED = "held-out errors"
+TITLE = "6 duels on 4 columns, one for each pair of classes"
+COUNTED = "counts the duel's mistakes"
 
 
 def svg_texts(path):
@@ -98,7 +98,9 @@ def test_slides_show_a_picked_row_and_an_open_duel():
     document = tree_document()
     looks = [Look(), Look(row=3), Look(duel=duels_of(document)[0])]
     lesson = Lesson(tuple(Step("Trees", "", Screen(document, look), ()) for look in looks))
-    content = errand.ask("svmgui.features.presenting.slides", (lesson, "Trees"), "The slides")
+    content = errand.ask(
+        "svmgui.features.presenting.slides", (lesson, "Trees", False), "The slides"
+    )
     whole, picked, opened = pdf_pages(content)
     assert TITLE in whole
     assert COUNTED in whole

@@ -45,7 +45,7 @@ def test_slow_validation_waits_to_be_asked(user, monkeypatch):
     assert user.results.validation is None
     user.press(user.accuracy.validate)
     user.wait()
-    assert "cross-validated 9" in user.figures()
+    assert user.score().startswith("9")
     panel = user.tab("Evaluate")
     assert (len(panel.figures.rows), panel.figures.outcome.probabilities) == (121, None)
     assert panel.confusion.isVisible()

@@ -40,27 +40,28 @@ def test_learned_axes_claim_nothing_on_noise(user):
     points = read_points(table.encode(), features="all")
     user.workspace.open(Project(document_of(points, Settings(axes="learned"))), "noise")
     panel, status = user.tab("Evaluate"), user.status.figures
-    assert "training" not in (status.text() + status.toolTip()).lower()
-    assert "no better than guessing" in status.text()
+    assert "its own points" not in status.text()
+    assert "guessing could do as well" in user.score()
     assert "gives 50.0%, so this is no better than guessing" in panel.summary.text()
     assert panel.suspects.list.count() == 0
 
 
 def test_the_corrected_score_is_shown_while_the_tuned_settings_stand(user):
     open_sample(user, "overfitting")
-    panel, status = user.tab("Tune"), user.status.figures
+    panel = user.tab("Tune")
     user.choose(panel.goal, "ROC area")
     user.wait()
     peer = tune(SVM(standardize=False), user.document.X, user.document.labels, metric="auc")
     assert panel.grid.scores == pytest.approx(peer.scores)
-    assert "expected" not in status.text()
+    assert "search" not in user.score()
     user.press(panel.take_best)
     assert peer.expected_accuracy.in_full() in user.tab("Evaluate").summary.text()
-    assert f"expected after tuning {peer.expected_accuracy}" in status.text()
-    assert peer.expected_accuracy.in_full() in status.toolTip()
+    assert user.score().startswith(str(peer.expected_accuracy))
+    assert "luck in the search" in user.score()
+    assert peer.expected_accuracy.in_full() in user.accuracy.toolTip()
     user.click((0, 0))
     user.wait()
-    assert "cross-validated" in status.text()
+    assert user.score().endswith("held back from training")
 
 
 def test_a_suspect_is_selected_and_exported(user, tmp_path):
@@ -116,13 +117,13 @@ def test_nothing_on_screen_is_false_under_a_moved_threshold(user):
     assert scene.marks.geometry is None
     assert {stroke for stroke, _ in scene.picture.lines} == {"boundary"}
     assert [caption.text for caption in scene.picture.captions] == ["catch 95% of B"]
-    assert "set to catch 95% of B" in user.figures()
+    assert user.accuracy.links["min_recall"].isVisible()
     assert user.tab("Points").figures.summary.text().startswith(optimum + "\nThese figures")
     assert [
         open_lesson(user, name).facts.text() for name in ("losses", "platt", "smo", "nu")
     ] == lessons
     assert user.tab("Theory").unmoved.isVisible()
-    assert "from the threshold that is moved" in user.tab("Explain").accessibleDescription()
+    assert "is added in order to catch" in user.tab("Explain").accessibleDescription()
     user.press(user.banner.remedy)
     assert user.model.shift == 0
 

@@ -73,7 +73,7 @@ def test_no_column_of_pure_noise_is_beyond_doubt_though_the_model_has_learned_it
     assert fit_document(document, Watch()).score.value > 0.85
     found, _ = ranked(document)
     assert not any(map(found.is_clear, range(80)))
-    assert "No loss is beyond doubt" in found.note()
+    assert "Every one of these losses could be chance" in found.note()
 
 
 def test_copies_of_the_rows_do_not_lessen_the_doubt():

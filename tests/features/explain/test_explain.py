@@ -12,7 +12,9 @@ from tests.gui.user import (
 def test_the_probe_follows_is_pinned_and_lights_a_duel(user):
     panel = user.tab("Explain")
     user.hover(user.canvas, user.spot((-1.8, 1.3)))
-    assert panel.accessibleDescription().endswith("is A. A wins all 3 of its duels.")
+    assert panel.accessibleDescription().endswith(
+        "is A. A wins the vote against each of the other 3 classes."
+    )
     user.keys("X")
     user.hover(user.canvas, user.spot((1, -1)))
     assert panel.explanation.label == 0
@@ -28,7 +30,7 @@ def test_the_probe_follows_is_pinned_and_lights_a_duel(user):
 def test_a_tie_is_hatched_and_explained(user):
     open_sample(user, "voting-tie")
     user.hover(user.canvas, user.spot((-0.1, -0.2)))
-    assert "A, B and C tie on votes; A comes first." in user.tab("Explain").accessibleDescription()
+    assert "A, B and C tie on votes. A wins, since" in user.tab("Explain").accessibleDescription()
     x, y = user.spot((-0.1, -0.2)).toTuple()
     assert len(np.unique(pixels(user.canvas)[y - 5 : y + 5, x - 5 : x + 5])) == 2
     user.use_strategy("eliminate")
@@ -48,4 +50,4 @@ def test_explain_says_from_which_probability_the_weights_give_the_label(user):
     user.hover(user.canvas, user.spot((0, 0)))
     turn = 100 / (1 + np.exp(-user.model.platt[0, 1]))
     said = user.tab("Explain").accessibleDescription()
-    assert said.endswith(f"the class weights it is Yes from P(Yes) = {turn:.3g}%.")
+    assert said.endswith(f"class weights give Yes wherever its probability is over {turn:.3g}%.")

@@ -66,9 +66,7 @@ def test_a_class_is_marked(user, folder):
 
     user.drop(folder / "mine.svmgui")
     assert not user.step_heading.name.isVisible()
-    user.menu("hand-out")
-    user.name_file(folder / "handed.svmgui")
-    user.wait()
+    user.hand_out(folder / "handed.svmgui")
     (folder / "handed.svmgui").replace("handout.svmgui")
     assert not any(
         step.key for step in parse_project(Path("handout.svmgui").read_bytes()).lesson.steps
@@ -128,7 +126,7 @@ def test_a_class_is_marked(user, folder):
     user.actions["mark"].trigger()
     user.name_file(folder / "in")
     user.name_file(folder / "in" / "marks.csv")
-    assert user.dialog(QMessageBox).text().startswith("Marked 5 files. 3 more could not")
+    assert "Marked 5 files. 3 more could not" in user.answer()
     assert Path("in/marks.csv").read_bytes() == Path("marks.csv").read_bytes()
 
 
@@ -204,9 +202,7 @@ def test_the_lecturer_types_a_key_sees_it_and_tries_it(user):
     assert not panel.solution.isVisible()
     assert user.canvas.backdrop.scene.picture.lines
     assert give(user, "three") == "Not yet."
-    (caption,) = (
-        each for each in panel.form.children() if "<sup>" in (each.property("text") or "")
-    )
+    (caption,) = (each for each in panel.form.children() if "x²" in (each.property("text") or ""))
     QTest.mouseClick(caption, LEFT)
     user.press(panel.check)
     user.wait()
@@ -226,6 +222,14 @@ def test_a_student_gets_no_verdict_on_a_keyed_question_and_a_name_is_work(user, 
     assert user.workspace.is_solution_hidden
 
 
+def test_a_question_with_no_key_is_not_handed_out(user):
+    desk = prepare(user)
+    add_step(user, "width")
+    user.choose(desk.form.question, "Type a number")
+    user.menu("hand-out")
+    assert user.answer() == "Step 1 needs an answer key first."
+
+
 def text_of(path):
     return [" ".join(page.extract_text().split()) for page in PdfReader(path).pages]
 
@@ -239,7 +243,7 @@ def test_a_report_on_homework_has_the_answers_and_no_settings(folder):
     assert main(["report", "ada.svmgui", "-o", "ada.pdf"]) == 0
     (text,) = text_of("ada.pdf")
     assert "Name: Ada" in text
-    assert "1 of 3 right. Left for the lecturer to mark: 1." in text
+    assert "1 of 3 right. Answers that the lecturer has yet to mark: 1." in text
     assert "Find 2/‖w‖." in text
     assert "Settings" not in text
 

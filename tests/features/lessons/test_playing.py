@@ -43,9 +43,7 @@ def test_the_heading_shows_the_step_as_text(user, file):
 
 
 def test_playing_a_handout_is_not_work(user, file):
-    user.menu("hand-out")
-    user.name_file(handout := file.with_stem("handout"))
-    user.wait()
+    user.hand_out(handout := file.with_stem("handout"))
     written = handout.read_bytes()
     user.drop(handout)
     user.drag((3, 3), (3, 2))
@@ -120,12 +118,12 @@ def test_a_long_text_leaves_the_plot_most_of_the_room(user, file):
         assert user.canvas.height() > user.stage.height() / 2
 
 
-def test_a_lesson_is_one_click_from_the_first_screen(user, tmp_path):
-    welcome = user.welcome
-    user.window.resize(1024, 768)
-    user.wait()
-    assert all(welcome.rect().contains(link.geometry()) for link in welcome.links.values())
-    user.press(welcome.links["kernels"])
+def test_the_first_screen_leads_to_a_lesson(newcomer, tmp_path):
+    user, welcome = newcomer, newcomer.welcome
+    user.press(welcome.learn)
+    gallery = user.dialog(Gallery)
+    user.pick_item(gallery.lessons, 1)
+    user.press(gallery.go)
     user.wait()
     assert (user.workspace.name, user.workspace.place) == ("Kernels", 0)
     assert not welcome.isVisible()
@@ -139,7 +137,7 @@ def test_a_lesson_is_one_click_from_the_first_screen(user, tmp_path):
     assert not user.step_heading.isVisible()
 
 
-def test_the_gallery_the_menu_and_the_command_line_open_lessons(user):
+def test_the_gallery_and_the_command_line_open_lessons(user):
     user.keys("Ctrl+Shift+O")
     gallery = user.dialog(Gallery)
     for shelf in (gallery.list, gallery.lessons):
@@ -149,7 +147,7 @@ def test_the_gallery_the_menu_and_the_command_line_open_lessons(user):
     user.press(gallery.go)
     user.wait()
     assert user.workspace.name == "Many classes"
-    user.keys("Ctrl+L", "5")
+    user.take_lesson(5)
     user.wait()
     assert user.workspace.name == "Exercises"
     (window,) = open_windows("margins")

@@ -1,6 +1,5 @@
 """The bundled exercises, answered in the real window."""
 
-import sys
 from dataclasses import replace
 from pathlib import Path
 
@@ -9,7 +8,6 @@ import pytest
 from pypdf import PdfReader
 from PySide6.QtCore import QEvent
 from PySide6.QtGui import QKeyEvent
-from PySide6.QtPrintSupport import QPrintDialog, QPrinter, QPrinterInfo
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
@@ -17,19 +15,18 @@ from svmgui.document.fit import fit_document
 from svmgui.document.project import parse_project
 from svmgui.features import TABS
 from svmgui.features.lessons.course import COURSE
-from svmgui.features.report import menu as reporting
 from svmgui.features.report.menu import NotesDialog
 from svmgui.gui.workspace import UNANSWERED
 from svmgui.runtime.watch import Watch
 from tests.features.presenting.fitting import faults, present, settle
-from tests.gui.user import PLAIN, RIGHT, pixels
+from tests.gui.user import PLAIN, RIGHT, open_lesson, pixels
 
 # By step: answers, each with the start of its verdict and some words of it.
 ANSWERS = {
     0: [
         ([(1, 3), (3, 1)], "Right", "the widest is 2.83"),
         ([(3.5, 0.5), (0.5, 3.5)], "Right", ""),
-        ([(2, 0.5), (2, 3.5)], "Not yet", "It separates them, but its street is"),
+        ([(2, 0.5), (2, 3.5)], "Not yet", "It separates them, but its margin is"),
         ([(3.5, 0.5), (3.5, 3.5)], "Not yet", "point 1 is not on its own side"),
     ],
     1: [
@@ -287,7 +284,8 @@ def test_your_line_hides_the_other_views_too(user):
     at_step(user, 1)
     user.workspace.change_lesson(user.workspace.lesson._replace(steps=()), None)
     assert not user.workspace.is_solution_hidden
-    user.keys("Y", "Ctrl+3", on=user.canvas)
+    user.press(open_lesson(user, "your-line").start)
+    user.keys("Ctrl+3", on=user.canvas)
     user.wait()
     assert not user.canvas.backdrop.scene.picture.lines
 
@@ -301,41 +299,15 @@ def test_every_question_fits_a_small_window(user, qtbot):
         qtbot.waitUntil(lambda panel=panel: panel.visibleRegion().boundingRect() == panel.rect())
 
 
-def save_report(user, path):
-    user.start_export("Report")
-    user.name_file(path)
-
-
-def print_report(user, path):
-    if sys.platform != "linux":
-        pytest.skip("the dialog is the system's own")
-    user.keys("Ctrl+P")
-    dialog = user.dialog(QPrintDialog)
-    dialog.printer().setOutputFormat(QPrinter.OutputFormat.PdfFormat)
-    dialog.printer().setOutputFileName(str(path))
-    dialog.done(QPrintDialog.DialogCode.Accepted)
-
-
-@pytest.mark.parametrize("write", [save_report, print_report])
-def test_notes_and_answers_reach_the_report_and_the_printer(user, tmp_path, write):
+def test_notes_and_answers_reach_the_report(user, tmp_path):
     at_step(user, 1)
     give(user, ["-2", "4", "-4"])
     write_notes(user, "<b>Why</b> twice?")
-    write(user, tmp_path / "mine.pdf")
-    user.wait()
+    user.export(tmp_path / "mine.pdf", "Report")
     (page,) = PdfReader(tmp_path / "mine.pdf").pages
     text = " ".join(page.extract_text().split())
     assert "<b>Why</b> twice?" in text
     assert "scaled by 2" in text
-
-
-def test_print_says_so_if_the_systems_dialog_has_no_printer(user, monkeypatch):
-    if QPrinterInfo.availablePrinterNames():
-        pytest.skip("a printer is installed")
-    if sys.platform == "linux":
-        monkeypatch.setattr(reporting, "_DIALOG_NEEDS_A_PRINTER", True)
-    user.keys("Ctrl+P")
-    assert "No printer is installed" in user.answer()
 
 
 def test_presenting_a_handout_does_not_offer_the_solution_before_an_answer(user, tmp_path):
@@ -343,9 +315,7 @@ def test_presenting_a_handout_does_not_offer_the_solution_before_an_answer(user,
     user.keys("F5")
     assert panel.reveal.isEnabled()  # a lecturer presents the bundled lesson
     user.keys("F5")
-    user.menu("hand-out")
-    user.name_file(handout := tmp_path / "handout.svmgui")
-    user.wait()
+    user.hand_out(handout := tmp_path / "handout.svmgui")
     user.drop(handout)
     user.keys("F5", "PgDown")
     user.wait()
@@ -398,7 +368,7 @@ def test_a_right_answer_leads_on_to_the_next_step(user):
     panel = at_step(user, 1)
     give(user, ["-1", "2", "-2"])
     assert panel.verdict.palette().windowText().color().name() == user.workspace.theme.success
-    assert "cross-validat" not in user.figures()
+    assert not user.accuracy.isVisible()
     user.press(panel.next)
     assert (user.workspace.place, user.workspace.is_solution_hidden) == (2, True)
 

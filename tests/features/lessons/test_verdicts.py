@@ -87,7 +87,7 @@ def test_a_screen_that_cannot_carry_a_question_says_why():
     plain, curved, many = (steps[place].screen for place in (1, 4, 8))
     scaled = plain._replace(document=plain.document.with_settings(standardize=True))
     assert "linear kernel" in obstacle("line", curved)
-    assert "Pin the probe" in obstacle("class", plain)
+    assert "Pin the cross" in obstacle("class", plain)
     assert "standardised" in obstacle("weights", scaled)
     assert "two classes" in obstacle("alphas", many)
     assert obstacle("alphas", many._replace(look=Look(machine=1))) is None

@@ -201,7 +201,7 @@ def test_the_window_exports_a_page(user, tmp_path):
     user.drop(tmp_path / "t.csv")
     dialog = user.pick_format(".html")
     assert "all 90 training points" in dialog.obstacle.text()
-    user.press(dialog.points)
+    user.press(dialog.option)
     assert "no points" in dialog.obstacle.text()
     user.press(dialog.go)
     user.name_file(tmp_path / "m.html")

@@ -182,6 +182,7 @@ def test_weston_watkins_has_scores_and_duels_by_name(user):
     open_named_blobs(user, kernel="linear", strategy="weston-watkins")
     panel = user.tab("Points")
     assert panel.figures.formula.text().startswith("score(x₁, x₂) = ")
+    user.press(panel.figures.unfold)
     user.press(panel.copy_formula)
     written = QApplication.clipboard().text()
     for row in copied_rows(user, panel):

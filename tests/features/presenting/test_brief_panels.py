@@ -59,7 +59,7 @@ def test_your_line_has_the_widths_or_a_probes_margins(user):
     panel = presented(user, "margins", 0)
     parts = (panel.widths, panel.objectives, panel.scaled)
     assert [part.isVisible() for part in parts] == [True, False, False]
-    assert "street" in panel.verdict.text()
+    assert "margin wider" in panel.verdict.text()
     user.keys(*["PgDown"] * 4)
     settle(user)
     assert [part.isVisible() for part in parts] == [False, False, True]

@@ -31,13 +31,13 @@ def test_each_step_is_a_page_of_real_text_with_no_controls(user, tmp_path):
     lesson = every_panel()
     export(user, lesson, tmp_path / "all.pdf")
     user.wait()
-    assert user.banner.text.text() == "Exported all.pdf."
+    assert user.answer().startswith(f"Saved all.pdf in {tmp_path}")
     assert (user.workspace.place, user.workspace.presenting) == (0, False)
     pages = dict(zip((s.title for s in lesson.steps), texts(tmp_path / "all.pdf"), strict=True))
     for number, (title, text) in enumerate(pages.items(), 1):
         assert title in text
         assert f"{number} of {len(pages)}" in text
-        assert not any(word in text for word in ("Working", "Play", "Search", "Put it back"))
+        assert not any(word in text for word in ("Working", "Play", "Search", "Reset the step"))
     assert "Linear kernel · C = 100" in pages["Points"]
     assert "on margin" in pages["Points"]
     assert "SMO after step 3" in pages["No panel"]
@@ -54,6 +54,7 @@ def test_a_table_shows_every_row_or_says_how_many(user, tmp_path):
     export(user, Lesson((long, close_fit, step("None", "moons", Panels()))), tmp_path / "rows.pdf")
     user.wait()
     first, second, third = texts(tmp_path / "rows.pdf")
+    first = first.replace("inside the margin", "")  # of the key
     shown = sum(first.count(role) for role in ("on margin", "inside", "wrong", "outside"))
     assert f"The table shows {shown} of {len(long.screen.document.X)} rows." in first
     assert second.count("0 outside") == 6
@@ -83,7 +84,7 @@ def test_a_question_has_what_it_takes_to_answer_it_and_no_answer(user, tmp_path)
     points, duels = texts(tmp_path / "asked.pdf")
     assert "5 (3, 2) −1" in points
     assert "Hard margin" in points
-    assert "Machine f Margin width" in duels
+    assert "Classiﬁer f Margin width" in duels
     assert not any(word in points + duels for word in ("Right", "Check", "w₁", "fractions"))
 
 

@@ -10,13 +10,15 @@ import pytest
 from PySide6.QtCore import QPointF
 
 from svmgui.document.document import lettered_document
+from svmgui.document.look import has_one_line
 from svmgui.document.project import Project, parse_project, project_text
+from svmgui.gui.stage.switches import LAYERS
 from svmgui.gui.workspace import HIDDEN
 from svmgui.plot.labels import Labels
 from svmgui.plot.overlays import own_colour
 from svmgui.plot.theme import LIGHT
 from svmgui.runtime.errors import SvmguiError
-from tests.gui.user import open_blobs, open_sample, pixels
+from tests.gui.user import open_blobs, open_lesson, open_sample, pixels
 
 
 def open_exercise(user):
@@ -26,10 +28,12 @@ def open_exercise(user):
     user.wait()
 
 
-def press_y(user):
-    user.keys("Y")
-    user.wait()
-    return user.panel.pages.currentWidget()
+def start_a_line(user):
+    page = open_lesson(user, "your-line")
+    if has_one_line(user.document, user.workspace.look):
+        user.press(page.start)
+        user.wait()
+    return page
 
 
 def place(user, first, second):
@@ -44,16 +48,15 @@ def key(user):
 
 
 def offered(user):
-    shown = {name for name, box in user.sidebar.layers.items() if box.isVisible()}
-    actions = user.actions
-    assert shown == {n for n in user.sidebar.layers if actions[f"layer-{n}"].isEnabled()}
+    shown = {name for name, layer in LAYERS.items() if layer.title in user.layers()}
+    assert shown == {name for name in LAYERS if user.actions[f"layer-{name}"].isEnabled()}
     return shown
 
 
 def test_a_line_is_dragged_judged_and_compared(user):
     open_exercise(user)
     document = user.document
-    page = press_y(user)
+    page = start_a_line(user)
     place(user, (0, 1.5), (5, 1.5))
     assert "no errors" in page.verdict.text()
     yours, best = page.widths.bars
@@ -69,14 +72,15 @@ def test_a_line_is_dragged_judged_and_compared(user):
     assert "w = (0.5, 0.5), b = −2," in page.best.text()
     assert user.document is document
     user.press(page.stop)
-    assert key(user) == ["support vector", "margin"]
+    assert key(user) == []
+    assert {"Support vectors", "Margins"} <= user.layers().keys()
 
 
 def test_nothing_in_sight_depends_on_a_hidden_solution(user):
     open_sample(user, "separable")
     user.keys("H", "N")
     user.workspace.change_settings(C=math.inf)
-    page = press_y(user)
+    page = start_a_line(user)
     scene = user.canvas.backdrop.scene
     assert len(np.unique(scene.picture.pixels)) == 1
     assert (len(scene.overlay.hulls), scene.overlay.nearest, scene.overlay.values) == (2, None, ())
@@ -92,7 +96,7 @@ def test_nothing_in_sight_depends_on_a_hidden_solution(user):
 
 def test_the_arrow_keys_move_and_turn_the_line(user):
     open_exercise(user)
-    press_y(user)
+    start_a_line(user)
 
     def ends():
         line = user.workspace.own_line
@@ -109,7 +113,7 @@ def test_the_arrow_keys_move_and_turn_the_line(user):
 
 def test_a_handle_cannot_be_dropped_on_the_other(user):
     open_exercise(user)
-    press_y(user)
+    start_a_line(user)
     user.drag(user.workspace.own_line.first, user.workspace.own_line.second)
     line = user.workspace.own_line
     assert math.dist(line.first, line.second) > 0.5
@@ -117,7 +121,7 @@ def test_a_handle_cannot_be_dropped_on_the_other(user):
 
 def test_scaling_changes_the_functional_margin_and_not_the_geometric(user):
     open_exercise(user)
-    page = press_y(user)
+    page = start_a_line(user)
     user.workspace.change_line(first=(0, 1.5), second=(5, 1.5))
     user.wait()
     user.keys("End", on=page.factor)
@@ -125,7 +129,7 @@ def test_scaling_changes_the_functional_margin_and_not_the_geometric(user):
     assert user.workspace.probe in [(4, 3), (3, 3)]
     assert page.scaled.text().splitlines() == [
         "w = (0, 8), b = −12",
-        "At the probe, with ‖w‖ = 8:",
+        "At the cross, with ‖w‖ = 8:",
         "functional margin y·f = 12",
         "geometric margin y·f / ‖w‖ = 1.5",
     ]
@@ -136,7 +140,7 @@ def test_scaling_changes_the_functional_margin_and_not_the_geometric(user):
 
 def test_one_click_picks_a_machine_and_the_linear_kernel(user):
     user.workspace.change_settings(kernel="rbf")
-    page = press_y(user)
+    page = start_a_line(user)
     assert "linear kernel" in page.start.text()
     user.press(page.start)
     user.wait()
@@ -151,7 +155,7 @@ def test_one_click_picks_a_machine_and_the_linear_kernel(user):
 
 def test_the_line_is_stored_and_exported(user, tmp_path):
     open_exercise(user)
-    press_y(user)
+    start_a_line(user)
     text = project_text(user.workspace.project)
     assert parse_project(text.encode()).look == user.workspace.look
     user.export(tmp_path / "line.svg")
@@ -208,6 +212,8 @@ def test_the_books_numbers_are_written(user, written):
     pixels(user.canvas)
     assert sorted(text for text, _ in written) == [
         "2/‖w‖ = 2.83",
+        "A",
+        "B",
         "f = +1",
         "f = −1",
         "w",
@@ -241,7 +247,8 @@ def test_crowded_numbers_are_thinned_and_cover_nothing(user, written):
 def test_no_claim_is_dotted_and_several_claims_are_hatched(user):
     user.workspace.change_settings(kernel="linear", strategy="ovr")
     user.keys("M")
-    assert {"no claim", "several claims"} <= set(key(user))
+    assert "no class claims it" in key(user)
+    assert user.layers()["Several claims"].isChecked()
     marked = user.canvas.backdrop.scene.picture
     user.keys("T")
     user.wait()
@@ -263,7 +270,7 @@ def test_each_machines_line_is_where_its_f_is_zero(user, strategy):
     assert "one classifier's boundary" in key(user)
     picture = user.canvas.backdrop.scene.picture
     sides = user.model.machines.sides
-    colours = ["#3f90da", "#ffa90e", "#bd1f01", "#832db6"]
+    colours = ["#3f90da", "#ffa90e", "#bd1f01", "#5f1c5c"]
     for column, stroke in enumerate(["own", "other"]):
         found = set()
         for k, colour in enumerate(colours):

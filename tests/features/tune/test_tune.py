@@ -68,10 +68,10 @@ def test_tune_names_the_weighting_before_a_search(user, monkeypatch):
     monkeypatch.setattr(late, "PATIENT_SECONDS", 0)
     panel = user.tab("Tune")
     user.press(user.sidebar.unfold)
-    for weights, words in (("Balanced", "BALANCED ACCURACY"), ("Equal", "ACCURACY")):
+    for weights, words in (("Balanced", "balanced accuracy"), ("Equal", "accuracy")):
         user.choose(user.more.inputs["class_weight"], weights)
         user.wait()
-        assert (panel.grid, panel.title.text()) == (None, f"CROSS-VALIDATED {words}, %")
+        assert (panel.grid, panel.title.text()) == (None, f"Cross-validated {words}, %")
 
 
 def test_a_cell_drops_only_a_leading_zero(user):

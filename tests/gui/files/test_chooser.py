@@ -160,7 +160,7 @@ def test_arrows_point_where_a_column_pulls_also_in_a_model(user, chooser, tmp_pa
     user.drop(tmp_path / "model.json")
     assert {arrow.name for arrow in arrows_of(user.document)} >= {"a", "b", "c"}
     drawn = pixels(user.canvas)
-    user.press(user.sidebar.layers["arrows"])
+    user.toggle_layer("Arrows of the columns")
     user.wait()
     assert (pixels(user.canvas) != drawn).any()
 
@@ -181,7 +181,7 @@ def test_a_drag_on_a_chosen_pair_says_that_the_other_columns_go(user, chooser):
     user.drag(user.document.X[0], user.document.X.max(axis=0))
     user.wait()
     assert len(user.document.feature_names) == 2
-    assert "the model keeps these two" in user.banner.text.text()
+    assert "the model now uses only these two" in user.banner.text.text()
 
 
 def test_both_kinds_of_test_set_outlast_other_axes(user, chooser, tmp_path):

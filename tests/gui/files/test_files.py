@@ -186,17 +186,18 @@ def test_the_imported_table_is_never_overwritten(user, table):
 def test_every_export(user, table, tmp_path):
     user.drop(table)
     for name in ("m.json", "m.py", "m.onnx", "p.png", "p.svg", "p.pdf", "m.model", "d.libsvm"):
-        user.export(tmp_path / name)
+        said = user.export(tmp_path / name)
+        assert f"{name} in {tmp_path}" in said
         assert (tmp_path / name).stat().st_size > 1000
         if name in ("m.model", "d.libsvm"):
-            assert ("svm-scale" if name == "m.model" else "4 is 好瓜") in user.answer()
+            assert ("svm-scale" if name == "m.model" else "4 is 好瓜") in said
     texts = {"".join(element.itertext()) for element in ET.parse(tmp_path / "p.svg").iter()}
     assert texts >= {*ODD_NAMES, "<i>size", "support vector"}
     dialog = user.pick_format(".csv")
-    user.press(dialog.predictions)
+    user.press(dialog.option)
     user.press(dialog.go)
     user.name_file(tmp_path / "d.csv")
-    user.wait()
+    user.answer()
     again, predicted = (
         read_points(tmp_path / "d.csv", label=name) for name in ("kind", "predicted")
     )

@@ -1,7 +1,5 @@
 """A table of many classes, from the chooser to a document with a plane for each duel."""
 
-import html
-
 import numpy as np
 import pandas as pd
 import pytest
@@ -12,7 +10,7 @@ from svmgui import SVM, cross_validate
 from svmgui.document.rows import points_csv
 from svmgui.evaluation import cards
 from svmgui.gui.files.chooser import Chooser
-from svmgui.gui.files.exporting import ExportDialog, Kind
+from svmgui.gui.files.exporting import ExportDialog
 from svmgui.gui.files.import_dialog import ImportDialog
 from svmgui.runtime.errors import SvmguiError
 from tests.gui.files.test_chooser import open_card, tick
@@ -51,7 +49,7 @@ def test_the_card_is_picked_and_shows_the_hardest_duel(user):
     expected = cross_validate(SVM(axes="duels"), frame()[NAMES], frame()["class"])
     assert offer.card.score.value == expected.score
     user.press(chooser.cards[0])
-    assert "one plane may lose" in chooser.warning.text()
+    assert "two axes may be too few" in chooser.warning.text()
     user.press(chooser.cards[-1])
     tip = chooser.cards[-1].toolTip()
     assert "sample" not in tip
@@ -115,9 +113,9 @@ def test_the_export_dialog_names_the_columns_that_a_row_needs(user, path):
     user.press(user.dialog(Chooser).go)
     user.wait()
     user.window.exporting.choose()
-    needs = user.dialog(ExportDialog).needs
+    needs = user.dialog(ExportDialog).note
     assert "5 columns" in needs.text()
-    assert "'s', 'u', 'v', 'w', 'z'" in html.unescape(needs.toolTip())
+    assert "'s', 'u', 'v', 'w', 'z'" in needs.text()
 
 
 def test_both_kinds_of_test_set_outlast_other_columns(user, opened, tmp_path):
@@ -196,13 +194,11 @@ def test_an_opened_model_has_no_points_to_export(user, opened, tmp_path):
     user.export(tmp_path / "model.json")
     user.drop(tmp_path / "model.json")
     assert points_csv(user.document).split() == [",".join([*NAMES, "class"])]
-    user.keys("Ctrl+E")
-    dialog = user.dialog(ExportDialog)
-    for export, item in dialog.items.items():
-        dialog.formats.setCurrentItem(item)
-        if export.kind is Kind.POINTS:
-            assert "holds no rows" in dialog.obstacle.text()
-            assert not dialog.go.isEnabled()
+    for extension in (".csv", ".libsvm"):
+        dialog = user.pick_format(extension)
+        assert "holds no rows" in dialog.obstacle.text()
+        assert not dialog.go.isEnabled()
+        user.dismiss()
 
 
 def test_pasted_cells_take_the_place_of_an_open_duel(user, opened):

@@ -126,7 +126,8 @@ def test_a_change_to_a_step_hides_neither_the_own_points_nor_the_way_back(user, 
     (link,) = links_to_own_points(user)
     user.press(link)
     assert len(user.document.X) == 5
-    press(user, "PgDown", "Ctrl+Shift+L")
+    press(user, "PgDown")
+    user.menu("prepare-lesson")
     (link,) = links_to_own_points(user)
     user.press(link)
     menu = QApplication.activePopupWidget()
@@ -139,12 +140,12 @@ def links_to_own_points(user):
 
 
 def generate(user):
-    press(user, "Ctrl+G")
+    user.generate()
     user.press(user.dialog(GeneratorDialog).go)
 
 
 def prepare_and_open_a_sample(user):
-    press(user, "Ctrl+Shift+L")
+    user.menu("prepare-lesson")
     open_sample(user, "moons")
 
 
@@ -182,7 +183,8 @@ def test_other_columns_keep_the_notes_but_need_another_name(user, tmp_path):
     press(user, "Ctrl+S")
     user.name_file(tmp_path / "mine.svmgui")
     user.wait()
-    press(user, "Ctrl+K")
+    user.menu("choose-columns")
+    user.wait()
     user.press(user.dialogs()[0].go)
     user.wait()
     assert (len(user.document.X), user.workspace.lesson.notes) == (4, "Mine")
@@ -217,15 +219,13 @@ def test_a_handout_has_no_answers_notes_or_other_cells_and_is_played(user, tmp_p
     press(user, "Ctrl+Shift+A", "Ctrl+S")
     user.name_file(own := tmp_path / "own.svmgui")
     user.wait()
-    press(user, "Ctrl+Shift+H")
-    user.name_file(handout := tmp_path / "handout.svmgui")
-    user.wait()
+    user.hand_out(handout := tmp_path / "handout.svmgui")
     for secret in ("Ada", "Eve", "Catches", "123/7", '"2456"'):
         assert secret in own.read_text()
         assert secret not in handout.read_text()
     assert saved(handout).lesson.steps[0].screen.look.line is None
     assert user.workspace.path == own
-    press(user, "Ctrl+Shift+H")
+    user.menu("hand-out")
     user.name_file(own)
     user.answer()
     assert "Catches" in own.read_text()
@@ -239,7 +239,7 @@ def test_a_handout_has_no_answers_notes_or_other_cells_and_is_played(user, tmp_p
     assert user.window.isWindowModified()
     press(user, "R", "Ctrl+S")
     assert (saved(handout).is_handout, saved(handout).lesson.own) == (True, ())
-    press(user, "Ctrl+Shift+L")
+    user.menu("prepare-lesson")
     user.click((2, 1))
     assert user.window.isWindowModified()
 
@@ -313,7 +313,7 @@ def test_tunes_goal_and_map_outlast_a_change_of_language(user):
     "leave", [lambda user: press(user, "Ctrl+N"), lambda user: open_sample(user, "moons"), generate]
 )
 def test_a_lessons_look_ends_with_it(user, leave):
-    press(user, "Ctrl+L", "2")
+    user.take_lesson(2)
     assert not (user.workspace.look.margins or user.workspace.look.support)
     leave(user)
     user.wait()
@@ -330,10 +330,11 @@ def test_a_questions_points_and_settings_are_fixed_unless_it_is_being_prepared(u
     assert "fixed" in user.banner.text.text()
     assert not user.controls.isEnabled()
     assert user.status.help.text() == "Drag to move the view · the wheel zooms"
-    press(user, "R", "Ctrl+Shift+L")
+    press(user, "R")
+    user.menu("prepare-lesson")
     assert user.controls.isEnabled()
     user.drag((3, 3), (3, 4))
     assert user.document is not prepared
-    press(user, "Ctrl+Shift+L")
+    user.menu("prepare-lesson")
     assert user.document is prepared
     assert (user.controls.isEnabled(), len(user.workspace.lesson.own)) == (False, 1)

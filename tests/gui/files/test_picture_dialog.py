@@ -35,7 +35,7 @@ def test_the_choices_are_previewed_saved_and_remembered(user, tmp_path):
     assert image.width() / image.height() == pytest.approx(85 / 80, abs=0.01)
     user.press(dialog.go)
     user.name_file(tmp_path / "p.pdf")
-    user.wait()
+    user.answer()
     (page,) = PdfReader(tmp_path / "p.pdf").pages
     assert page.mediabox.width == 241
     assert {"Bills", "80", "Gentoo"} <= set(page.extract_text().split())

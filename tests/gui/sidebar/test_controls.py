@@ -65,8 +65,8 @@ def test_switching_to_nu_and_back_keeps_the_machine(user, C):
     open_sample(user, "moons")
     user.type(user.controls.inputs["C"].field, C)
     before = user.model.values(user.document.X)
-    for switch, shown in ((user.controls.switch.nu, "nu"), (user.controls.switch.C, "C")):
-        user.press(switch)
+    for shown in ("nu", "C"):
+        user.use_nu(shown == "nu")
         assert user.model.values(user.document.X) == pytest.approx(before, abs=0.05)
         assert sliders(user) == {"gamma", shown}
 
@@ -118,10 +118,10 @@ def test_the_hard_margin_is_the_end_of_the_slider_for_the_hinge_alone(user):
 def test_two_classes_hide_what_is_for_many(user):
     user.press(user.sidebar.unfold)
     parts = [
-        user.controls.strategies["vote"],
+        user.controls.strategy,
         user.strip,
         user.more.inputs["tie_break"],
-        user.sidebar.layers["ambiguity"],
+        user.switches.switches["ambiguity"],
         user.actions["view-votes"],
         user.tab("Theory").machines,
     ]
@@ -164,7 +164,7 @@ def test_the_tabs_give_way_and_nothing_is_cut_off_in_a_small_window(user):
     assert user.tabs.width() < wide
     open_sample(user, "iris")
     toolbar = user.toolbar
-    last = toolbar.widgetForAction(user.actions["zoom-to-fit"])
+    last = toolbar.buttons["view-compare"]
     assert last.isVisible()
     assert last.width() >= last.sizeHint().width()
     window.resize(1280, 720)

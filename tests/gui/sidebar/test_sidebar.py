@@ -16,7 +16,7 @@ def test_a_refit_leaves_the_sidebars_editors_alone(user):
     user.keys("8", "Return")
     user.wait()
     assert "78" in [info.name for info in user.document.classes]
-    user.keys("Ctrl+A", "2", "Tab", "Tab", "Tab", on=user.controls.inputs["gamma"].field)
+    user.keys("Ctrl+A", "2", "Tab", "Tab", on=user.controls.inputs["gamma"].field)
     user.wait()
     user.keys("3", "Return")
     assert (user.model.settings.gamma, user.model.settings.C) == (2, 3)

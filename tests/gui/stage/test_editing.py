@@ -1,6 +1,6 @@
 import numpy as np
 import pytest
-from PySide6.QtCore import QLocale, QPoint, Qt
+from PySide6.QtCore import QLocale, QPoint, QPointF, Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QLineEdit
 
@@ -12,7 +12,7 @@ from tests.gui.user import LEFT, PLAIN, RIGHT, pixels
 
 def test_it_opens_on_four_classified_classes(user):
     assert len(user.model.classes) == 4
-    assert "cross-validated 9" in user.figures()
+    assert user.score().startswith("9")
     assert user.window.windowTitle().startswith("Four classes")
     assert user.window.minimumSizeHint().width() <= 1280
     assert user.window.minimumSizeHint().height() <= 680
@@ -29,7 +29,7 @@ def test_one_class_clears_the_picture_and_asks_for_another(user):
     user.keys("Ctrl+Z")
     user.wait()
     assert user.canvas.backdrop is None
-    assert "two classes" in user.tab("Points").figures.summary.text()
+    assert "two classes" in user.tab("Points").figures.reason.text()
     user.keys("Ctrl+Z")
     user.wait()
     assert (pixels(user.canvas) == blank).all()
@@ -57,9 +57,10 @@ def test_pan_zoom_and_fit_change_the_view_alone(user):
     user.drag((3.5, -2), (2.5, -2))
     assert user.workspace.box.x == pytest.approx(box.x + 1, abs=0.03)
     spot = user.spot((1, 1))
-    user.wheel((1, 1), 3)
+    point = user.canvas.point_at(QPointF(spot - user.canvas.figure().plot.topLeft()))
+    user.wheel(point, 3)
     assert user.workspace.box.width < 0.7 * box.width
-    assert (user.spot((1, 1)) - spot).manhattanLength() <= 1
+    assert user.spot(point) == spot
     user.wait()
     assert user.canvas.backdrop.order.viewport == user.canvas.figure().viewport
     user.keys("F")
@@ -168,7 +169,7 @@ def test_senseless_combinations_are_disabled_with_the_reason(user):
     more = user.more
     user.press(user.sidebar.unfold)
     user.choose(more.inputs["loss"], "Logistic")
-    for control in (user.controls.strategies["weston-watkins"], user.controls.switch.nu):
+    for control in (user.controls.strategy.model().item(4), more.nu):
         assert not control.isEnabled()
         assert "hinge" in control.toolTip()
     user.wait()
@@ -183,7 +184,7 @@ def test_senseless_combinations_are_disabled_with_the_reason(user):
 def test_weights_ties_and_the_hard_margin(user):
     more = user.more
     user.press(user.sidebar.unfold)
-    user.choose(more.inputs["tie_break"], "The largest sum of f wins")
+    user.choose(more.inputs["tie_break"], "Largest sum of f")
     user.choose(more.inputs["class_weight"], "My own")
     user.keys("2", on=user.canvas)
     user.type(more.weight.field, "3")
@@ -242,7 +243,9 @@ def test_the_working_pair_is_marked_and_in_the_key_but_not_selected(user):
     user.keys("F5")
     user.wait()
     assert user.workspace.selection.tolist() == [7]
-    assert "working pair" in [entry.text for entry in user.canvas.figure().mark_entries()]
+    assert "the two points of this step" in [
+        entry.text for entry in user.canvas.figure().mark_entries()
+    ]
     rows, columns = np.nonzero(pixels(user.canvas) == 0xFFF0189C)
     first, second = user.document.X[lesson.found.value.frames[1].pair]
     for spot in (user.spot(first), user.spot(second)):

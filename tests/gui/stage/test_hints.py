@@ -42,7 +42,8 @@ def test_a_missed_class_is_balanced_and_then_scored_so(user, tmp_path):
         "Small classes weigh more, so that all count alike. Undo takes it back."
     )
     expected = balanced_accuracy_score(y, user.model.predict(X))
-    assert f"accuracy {expected:.1%} (balanced)" in user.figures()
+    assert f"its own points: {expected:.1%} (balanced)" in user.figures()
+    assert "Every class counts alike." in user.score()
     assert user.results.validation.score.in_full() in user.tab("Evaluate").summary.text()
 
 

@@ -18,8 +18,7 @@ def test_only_the_canvas_says_zoom_in(user):
     user.workspace.open(Project(document), "many")
     user.wait()
     assert [entry.text for entry in user.canvas.figure().mark_entries()] == [
-        "zoom in to see the support vectors",
-        "margin",
+        "zoom in to see the support vectors"
     ]
 
 
@@ -29,6 +28,8 @@ def test_the_canvas_lists_ties_only_while_they_are_in_view(user):
         return [entry.text for entry in user.canvas.figure().mark_entries()]
 
     user.opening.open_sample(samples()["voting-tie"])
+    assert "tied votes" not in key()  # its switch is the key to it
+    user.keys("F5")
     assert "tied votes" in key()
     user.wheel(user.document.X[np.hypot(*user.document.X.T).argmax()], 30)
     assert "tied votes" not in key()

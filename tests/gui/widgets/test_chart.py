@@ -12,6 +12,7 @@ def test_a_blank_chart_is_the_theme_s_paper(user):
     chart = Chart(user.workspace, "Blank")
     chart.setParent(user.window)
     chart.show()
+    chart.offer.button.setFixedSize(0, 0)
     for _ in range(2):
         user.menu("dark-theme")
         user.wait()

@@ -32,13 +32,20 @@ def open_offers(user):
     return {offer.name: offer for offer in user.window.findChildren(FigureOffer) if offer.is_open}
 
 
-def figures_menu(user):
-    bar = user.window.menuBar()
-    return click_item(click_item(bar, "&Edit"), "Copy or save a &figure")
+def menu_of(user, name):
+    """Presses the figure's button. A widget with two figures has one button, and two submenus."""
+    widget = open_offers(user)[name].widget
+    first, *others = (offer for offer in open_offers(user).values() if offer.widget is widget)
+    user.press(first.button)
+    return (
+        click_item(QApplication.activePopupWidget(), name)
+        if others
+        else QApplication.activePopupWidget()
+    )
 
 
 def save(user, name, kind, path):
-    click_item(click_item(figures_menu(user), name), f"Save as {kind}…")
+    click_item(menu_of(user, name), f"Save as {kind}…")
     user.name_file(path)
     user.wait()  # the file is written in the background
     return path
@@ -56,7 +63,7 @@ def cells(text):
 
 PAGES = {
     "Explain": {"Explanation", "Decision graph"},
-    "Points": {"The machine", "Table of points"},
+    "Points": {"The classifier", "Table of points"},
     "Evaluate": {
         *("Confusion matrix", "Precision and recall", "Probably mislabelled"),
         *("Reliability diagram", "ROC curves"),
@@ -80,6 +87,8 @@ def test_each_figure_is_saved_alike_in_any_theme_and_size(user, tmp_path, monkey
     user.workspace.edit(lambda document: document.relabelled(np.array([0]), 2))
     user.workspace.change_settings(kernel="linear", strategy="dag")
     open_lesson(user, page) if page in TOPICS else user.tab(page)
+    if page == "Points":
+        user.press(user.panel.figures.unfold)
     assert set(open_offers(user)) == PAGES[page]
     user.menu("dark-theme")
     user.wait()
@@ -135,9 +144,9 @@ def test_another_program_draws_a_chart_s_svg_as_the_png_shows_it(user, tmp_path)
 def test_the_keyboard_reaches_the_figures(user):
     open_sample(user, "homework")
     user.tab("Points")
-    menu = figures_menu(user)
-    assert [action.text() for action in menu.actions()] == ["The machine", "Table of points"]
-    for key in (Qt.Key.Key_Right, Qt.Key.Key_Down, Qt.Key.Key_Return):
+    user.keys("Space", on=user.panel.figures.unfold)
+    user.keys("Tab", "Space", on=user.panel.copy_formula)
+    for key in (Qt.Key.Key_Down, Qt.Key.Key_Down, Qt.Key.Key_Return):
         QTest.keyClick(QApplication.activePopupWidget(), key)
     assert "$f(x_{1}, x_{2}) = 2x_{1} + 2x_{2} - 3$" in QApplication.clipboard().text()
 
@@ -165,7 +174,7 @@ def test_a_long_table_says_where_it_stops_and_a_selection_narrows_it(user):
     assert "The first" not in text
 
 
-@pytest.mark.parametrize("tab", ["Explain", "Points", "Evaluate", "Tune", "Learn"])
+@pytest.mark.parametrize("tab", ["Explain", "Points", "Evaluate", "Tune", "Theory"])
 def test_nothing_out_of_date_is_offered(user, monkeypatch, tab):
     monkeypatch.setattr(late, "PATIENT_SECONDS", np.inf)
     open_named_blobs(user, "AB")
@@ -189,13 +198,21 @@ def test_a_hidden_solution_stays_hidden(user, tmp_path):
         assert not open_offers(user)
 
 
+def test_export_lists_the_figures_that_are_in_sight(user, tmp_path):
+    user.tab("Evaluate")
+    user.start_export("Confusion matrix")
+    user.name_file(tmp_path / "matrix.png")
+    user.wait()
+    assert (tmp_path / "matrix.png").read_bytes().startswith(b"\x89PNG")
+
+
 def test_a_figure_is_never_saved_over_the_source_table(user, tmp_path):
     table = tmp_path / "table.csv"
     table.write_bytes(content := samples()["homework"].path.read_bytes())
     (tmp_path / "link.tex").hardlink_to(table)
     user.drop(table)
     user.tab("Points")
-    click_item(click_item(figures_menu(user), "The machine"), "Save as LaTeX…")
+    click_item(menu_of(user, "Table of points"), "Save as LaTeX…")
     dialog = user.dialogs()[0]
     dialog.setOption(dialog.Option.DontConfirmOverwrite)
     user.name_file(tmp_path / "link.tex")
@@ -208,6 +225,7 @@ def test_a_copied_formula_is_in_the_columns_names(user, tmp_path):
     table.write_text("height,age,kind\n1,1,a\n2,1,a\n4,5,b\n5,7,b\n")
     user.drop(table)
     user.workspace.change_settings(kernel="linear")
-    user.press(user.tab("Points").copy_formula)
+    user.press(user.tab("Points").figures.unfold)
+    user.press(user.panel.copy_formula)
     value = eval(QApplication.clipboard().text(), {"height": 3.0, "age": 2.0})
     assert value == pytest.approx(user.model.values(np.array([[3.0, 2.0]]))[0, 0])

@@ -6,6 +6,7 @@ import pytest
 from PySide6.QtCore import QPoint, QPointF
 from PySide6.QtGui import QPainter, QPdfWriter
 from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QToolButton
 
 from svmgui.document.classes import ClassInfo
 from svmgui.gui.widgets.chart import Chart
@@ -56,6 +57,8 @@ def test_a_page_stays_vectors_and_text_on_paper(user, tmp_path, topic, word):
     open_sample(user, "homework")
     magnify(user, 1.7)
     page = open_lesson(user, topic)
+    for button in page.findChildren(QToolButton):  # a slide has none
+        button.hide()
     pixels(page)
     writer = QPdfWriter(str(tmp_path / "page.pdf"))
     with QPainter(writer) as painter:

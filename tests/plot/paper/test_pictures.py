@@ -47,7 +47,7 @@ def test_a_picture_has_the_size_asked_for(view):
 def test_the_key_leaves_out_what_is_out_of_view(view):
     document = blobs(classes=4, noise=0.9).with_settings(kernel="linear")
     document = document.with_test(np.arange(60) % 10 == 0)
-    marks = {"support vector", "bounded,", "misclassified", "test point", "margin"}
+    marks = {"support vector", "inside the margin", "misclassified", "test point", "margin"}
     assert texts(plot(document, view=view)) >= marks | set("ABCD")
     far = 30 * document.X[document.labels == 0].mean(axis=0)
     written = texts(plot(document, view=view, box=(*far, 0.1, 0.1)))

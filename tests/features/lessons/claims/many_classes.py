@@ -34,7 +34,8 @@ def against_the_rest(student):
 
 
 def claims(student):
-    assert {"no claim", "several claims"} <= set(student.key)
+    assert "no class claims it" in student.key
+    assert student.user.layers()["Several claims"].isChecked()
     assert not student.panel.explanation.votes.any()
     student.drag_probe((-0.5, 2.8))
     yield student.panel.explanation.votes.sum()
@@ -56,7 +57,10 @@ def vote(student):
     yield len(before)
     assert shown_at_probe(student) == "B"
     yield student.panel.explanation.votes[B]
-    assert "tied votes" in student.key
+    assert student.user.layers()["Ties"].isChecked()
+    assert any(
+        entry.text == "tied votes" for entry in student.user.canvas.backdrop.scene.picture.key
+    )
     student.drag_probe((1.2, 0))
     assert shown_at_probe(student) == "D"
     assert (B, D) in before
