@@ -74,7 +74,7 @@ class Canvas(Plot):
         self.setAccessibleName(tr("Plot"))
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         self._choose_cursor()
-        self.setMinimumSize(320, 220)
+        self.setMinimumSize(320, 160)
         results.order = lambda: self.order() if self.isVisible() else None
         results.painted.connect(self._adopt_unless_previewing)
         results.changed.connect(self._show_results)

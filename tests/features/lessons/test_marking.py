@@ -9,7 +9,6 @@ from pathlib import Path
 import pytest
 from pypdf import PdfReader
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QMessageBox
 
 from svmgui.cli import main, output
 from svmgui.document.lesson import Lesson, Step

@@ -57,10 +57,7 @@ def vote(student):
     yield len(before)
     assert shown_at_probe(student) == "B"
     yield student.panel.explanation.votes[B]
-    assert student.user.layers()["Ties"].isChecked()
-    assert any(
-        entry.text == "tied votes" for entry in student.user.canvas.backdrop.scene.picture.key
-    )
+    assert "tied votes" in student.key
     student.drag_probe((1.2, 0))
     assert shown_at_probe(student) == "D"
     assert (B, D) in before

@@ -1,5 +1,7 @@
 """What someone who follows a step can see and do."""
 
+from dataclasses import replace
+
 import numpy as np
 from PySide6.QtCore import QPoint
 from PySide6.QtTest import QTest
@@ -30,7 +32,10 @@ class Student:
     @property
     def key(self):
         self.user.wait()
-        return [entry.text for entry in self.user.canvas.figure().mark_entries()]
+        return [
+            entry.text
+            for entry in replace(self.user.canvas.figure(), has_switches=False).mark_entries()
+        ]
 
     @property
     def panel(self):
