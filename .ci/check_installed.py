@@ -22,6 +22,7 @@ assert Path(__file__).resolve().parents[1] != Path(svmgui.__file__).parents[1]
 app, window = application(), Window()
 window.show()
 assert not window.windowIcon().pixmap(32).isNull()
+assert not window.commands.actions["export"].icon().pixmap(16).isNull()
 for sample in samples().values():
     window.opening.open_sample(sample)
     while not window.idle:

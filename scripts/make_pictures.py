@@ -14,6 +14,7 @@ from PySide6.QtCore import QPoint, QRect, Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QMessageBox, QProgressBar
 
+from svmgui.core.strategies import STRATEGIES
 from svmgui.document.samples import samples
 from svmgui.features.lessons.course import COURSE
 from svmgui.gui.files.chooser import Chooser
@@ -51,7 +52,6 @@ def save(path, image):
 
 
 def first_screen(user):
-    user.workspace.move_probe((-0.25, 0.25), pinned=True)
     save("assets/window.png", shot(user))
 
 
@@ -60,6 +60,13 @@ def table(user):
     user.wait()
     user.keys("Alt+3")
     save("assets/table.png", shot(user))
+
+
+def duels(user):
+    user.opening.open_sample(samples()["digits"])
+    user.wait()
+    user.keys("Alt+3")
+    save("assets/duels.png", shot(user))
 
 
 def lesson(user, path="assets/lesson.png"):
@@ -79,8 +86,8 @@ def strategies(user):
     user.keys("Alt+1")
     user.workspace.origin.caption = ""
     user.workspace.move_probe((-0.1, -0.2), pinned=True)
-    for strategy, radio in user.controls.strategies.items():
-        user.press(radio)
+    for strategy in STRATEGIES:
+        user.use_strategy(strategy)
         save(f"docs/pictures/{strategy}.png", right_of_the_sidebar(user))
     user.keys("Ctrl+4")
     save("docs/pictures/compare.png", right_of_the_sidebar(user))
@@ -88,15 +95,17 @@ def strategies(user):
 
 def tour(user):
     """Does what docs/tour.md tells its reader to do, with the mouse and the keys alone."""
-    user.keys("Ctrl+N")
+    user.press(user.welcome.draw)
+    user.wait()
     user.click((-2.4, 1.4), (-1.2, 1.7), (-1.7, 0.5), (-2.5, -0.4), (-0.9, -0.2), (-1.7, -1.3))
-    user.click((1, 1.2), (2.2, 0.9), (1.3, 0.1), (2.4, -0.5), (0.9, -1.3), button=RIGHT)
+    user.keys("2")
+    user.click((1, 1.2), (2.2, 0.9), (1.3, 0.1), (2.4, -0.5), (0.9, -1.3))
     save("docs/pictures/tour-points.png", shot(user))
     user.drag((1, 1.2), (0.2, 1.2))
     user.keys("Ctrl+Z")
 
     stray = (-0.7, 0.7)
-    user.click(stray, button=RIGHT)
+    user.click(stray)
     user.choose(user.controls.kernel, "Linear")
     user.type(user.controls.inputs["C"].field, "100")
     assert user.shown_classes([stray]) == ["B"]
@@ -119,17 +128,16 @@ def tour(user):
 
     user.drop(ROOT / "samples" / "wine.csv")
     chooser = user.dialog(Chooser)
-    user.wait(lambda: all(card.offer for card in chooser.cards))
+    user.wait()
     user.press(chooser.go)
     user.wait(lambda: not user.dialogs())
     user.tab("Evaluate")
     save("docs/pictures/tour-table.png", shot(user))
 
     with tempfile.TemporaryDirectory() as folder:
-        for name in ("wine.onnx", "wine.pdf"):
+        for name in ("wine.html", "wine.pdf"):
             user.export(Path(folder, name))
             assert Path(folder, name).exists()
-            user.dismiss()
 
     user.keys("Ctrl+L", "1")
     user.wait()
@@ -190,7 +198,7 @@ if __name__ == "__main__":
             "XDG_DATA_HOME": home,
         }
         application()
-        for draw in (tour, first_screen, table, lesson, strategies, clicking):
+        for draw in (tour, first_screen, table, duels, lesson, strategies, clicking):
             in_a_new_window(draw)
         switch_language("zh")
         in_a_new_window(chinese_lesson)
