@@ -74,7 +74,7 @@ class Panels(NamedTuple):
     """What stands beside the plot, and how its own controls are set."""
 
     tab: str = "explain"
-    topic: str = "losses"  # of Learn
+    topic: str = "losses"  # of the Theory tab
     chart: str = "confusion"  # the one of Evaluate's that a presentation shows
     source: str | None = None  # of Evaluate's figures; None is the test set if there is one
     compared: str | None = None  # the setting that the Compare view varies; None is the usual one

@@ -96,9 +96,9 @@ class Accuracy(QWidget):
 
     def _show(self, score: Score) -> None:
         settings = self._workspace.document.settings
-        meaning = tr("right on points that were held back from training")
+        meaning = tr("estimated accuracy on new points (cross-validated)")
         if score.on_new_subjects:
-            meaning = tr("right on subjects that were held back from training")
+            meaning = tr("estimated accuracy on new subjects (cross-validated)")
         untested = plural(
             "One class is too small to be tested.",
             "{count} classes are too small to be tested.",
@@ -109,7 +109,7 @@ class Accuracy(QWidget):
             tr("This allows for luck in the search."): self._results.expected,
             tr(_WEIGHTINGS.get(score.weighting, "")): score.weighting,
             untested: score.untested,
-            tr("With these points, guessing could do as well by luck."): is_guessing(
+            tr("Guessing could score as much. Try other settings, or add points."): is_guessing(
                 score, settings
             ),
         }

@@ -317,7 +317,7 @@ def test_a_long_fit_is_cancelled_from_within(size, more):
     watch = Watch(progress)
     with pytest.raises(Cancelled):
         train(dataset_of(*blobs(size, 3)), Settings(**more), watch)
-    assert set(reports) == {"Fitting"}
+    assert set(reports) == {"Training"}
 
 
 def test_an_error_in_the_callers_own_share_stops_the_other_threads():

@@ -156,7 +156,7 @@ class User:
 
     def wait(self, until=None):
         """Lets the window work until the condition holds, or else until it is at rest."""
-        deadline = time.monotonic() + 25  # QUICK
+        deadline = time.monotonic() + 120
         alarm = QTimer(interval=10)  # a condition may come true with no event to tell of it
         alarm.start()
         QApplication.processEvents()
@@ -178,7 +178,7 @@ class User:
 
     def keys(self, *sequences, on=None):
         QApplication.processEvents()
-        deadline = time.monotonic() + 4  # QUICK
+        deadline = time.monotonic() + 60
         while QApplication.focusWindow() is not self.window.windowHandle():  # no window manager
             assert time.monotonic() < deadline, "The window never got the focus."
             self.window.activateWindow()

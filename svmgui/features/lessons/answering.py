@@ -290,7 +290,7 @@ class QuestionPanel(QWidget):
             text = tr("Only you see this key. {solution}", solution=text)
         self.solution.setText(rich_text(text))
         self.solution.setVisible(is_solved and is_news)
-        is_begun = solved.value or solved.refusal or solved.is_working
+        is_begun = solved.value is not None or solved.refusal or solved.is_working
         if self._question and is_solved and not is_begun:
             solved.start(self._question.solution)
 
@@ -325,7 +325,7 @@ class QuestionAbove(QObject):
         self._side = side
         self._question = QuestionPanel(workspace)
         self._area = scrolling(self._question)
-        layout.insertWidget(0, self._area, stretch=1)  # it takes all the height that it may
+        layout.insertWidget(0, self._area)
         for widget in (side, self._question):
             widget.installEventFilter(self)
         workspace.changed.connect(self._share_height)
@@ -343,6 +343,7 @@ class QuestionAbove(QObject):
         is_alone = is_asked and self._workspace.presenting
         self._tabs.setVisible(not is_alone)
         if is_alone:
+            self._area.setMinimumHeight(0)
             self._area.setMaximumHeight(self._side.maximumHeight())
         elif is_asked:
             share = _SHARE_WHILE_HIDDEN if self._workspace.look.hidden else _SHARE_WHEN_SHOWN
@@ -350,4 +351,4 @@ class QuestionAbove(QObject):
             width = self._side.width() - self._area.verticalScrollBar().sizeHint().width()
             least = self._question.minimumSizeHint().height()
             needed = max(self._question.heightForWidth(width), least)
-            self._area.setMaximumHeight(min(needed, round(share * self._side.height())))
+            self._area.setFixedHeight(min(needed, round(share * self._side.height())))

@@ -103,7 +103,7 @@ _TITLE_LINES = 3
 _LONGEST_TITLE = 80  # pixels, so that long column names leave α in sight
 _LONGEST_NAME = 90  # pixels, of a class
 _LONGEST_CELL = 16  # characters
-_LEADING_MEASURES = 5  # y, α, the role and the two margins
+_LEADING_MEASURES = 4  # y, α and the two margins
 MOST_OF_A_KIND = 50  # of features, and of other cells: the rest are in a copy or an export
 _BRIEF_ROLES = dict(
     zip(ROLES, (later("outside"), later("on margin"), later("inside"), later("wrong")), strict=True)
@@ -360,9 +360,7 @@ def columns_of(
     places = {name: CLASS + 1 + FIELDS.index(name) for name in known}
     if presenting:  # the KKT case is the role
         return columns, [0, 1, *(places[name] for name in known if name in _PRESENTED)]
-    measured = [place for name, place in places.items() if name != "roles"]
-    if "roles" in places:  # in a narrow panel it says more than the numbers after it
-        measured.insert(2, places["roles"])
+    measured = list(places.values())
     first, then = measured[:_LEADING_MEASURES], measured[_LEADING_MEASURES:]
     ids = [place for place, column in details.items() if column.is_id]
     rest = [place for place in details if place not in ids]

@@ -237,7 +237,7 @@ def _draw(
     if any(stroke == "margin" for stroke, _ in lines):
         key.append(Mark("margin", tr_in("key", "margin")))
     if unclaimed is not None and unclaimed.any():
-        key.append(Mark("dots", tr("no class claims it")))
+        key.append(Mark("dots", tr("unclaimed, so the largest f wins")))
     if np.bitwise_or.reduce(hatched, axis=None) & AMBIGUOUS:
         key.append(Mark("hatch", _hatch_meaning(zoning)))
     return Picture(viewport, layer.image, pixels, lines, key=key, colours=_colours(layer, inks))

@@ -10,6 +10,7 @@ total += a                  total += a.sum(), and likewise for -=
 """
 
 import ast
+import inspect
 import linecache
 from collections.abc import Callable
 from types import CodeType
@@ -23,8 +24,8 @@ def code_at_once(function: Callable[..., Any]) -> CodeType:
     code = function.__code__
     if "each" not in code.co_names:
         return code
-    before, last = code.co_firstlineno - 1, max(end or 0 for _, end, _, _ in code.co_positions())
-    lines = linecache.getlines(code.co_filename, function.__globals__)[before:last]
+    before = code.co_firstlineno - 1
+    lines = inspect.getblock(linecache.getlines(code.co_filename, function.__globals__)[before:])
     tree = ast.parse("\n" * before + "".join(lines))
     module = compile(ast.fix_missing_locations(_Loops().visit(tree)), code.co_filename, "exec")
     return next(part for part in module.co_consts if getattr(part, "co_name", "") == code.co_name)

@@ -41,7 +41,7 @@ def test_learned_axes_claim_nothing_on_noise(user):
     user.workspace.open(Project(document_of(points, Settings(axes="learned"))), "noise")
     panel, status = user.tab("Evaluate"), user.status.figures
     assert "its own points" not in status.text()
-    assert "guessing could do as well" in user.score()
+    assert "Guessing could score as much" in user.score()
     assert "gives 50.0%, so this is no better than guessing" in panel.summary.text()
     assert panel.suspects.list.count() == 0
 
@@ -61,7 +61,7 @@ def test_the_corrected_score_is_shown_while_the_tuned_settings_stand(user):
     assert peer.expected_accuracy.in_full() in user.accuracy.toolTip()
     user.click((0, 0))
     user.wait()
-    assert user.score().endswith("held back from training")
+    assert user.score().endswith("new points (cross-validated)")
 
 
 def test_a_suspect_is_selected_and_exported(user, tmp_path):

@@ -247,7 +247,7 @@ def test_crowded_numbers_are_thinned_and_cover_nothing(user, written):
 def test_no_claim_is_dotted_and_several_claims_are_hatched(user):
     user.workspace.change_settings(kernel="linear", strategy="ovr")
     user.keys("M")
-    assert "no class claims it" in key(user)
+    assert "unclaimed, so the largest f wins" in key(user)
     assert user.layers()["Several claims"].isChecked()
     marked = user.canvas.backdrop.scene.picture
     user.keys("T")

@@ -25,5 +25,5 @@ def sample(name: str, **settings: Any) -> Document:
 
 
 def topic(name: str) -> Panels:
-    """Return the panels that put this topic of Learn beside the plot."""
+    """Return the panels that put this topic of Theory beside the plot."""
     return Panels("learn", name)

@@ -34,7 +34,7 @@ def against_the_rest(student):
 
 
 def claims(student):
-    assert "no class claims it" in student.key
+    assert "unclaimed, so the largest f wins" in student.key
     assert student.user.layers()["Several claims"].isChecked()
     assert not student.panel.explanation.votes.any()
     student.drag_probe((-0.5, 2.8))
