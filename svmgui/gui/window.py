@@ -61,7 +61,7 @@ class Window(QMainWindow):
         super().__init__()
         self._closing = False
         self.workspace = Workspace(self)
-        self._tabs_width = _TABS_WIDTH  # where there is room
+        self._tabs_width = 0  # what the user has dragged it to, if anything
         self.setAcceptDrops(True)
         self.setWindowIcon(QIcon(str(bundled("assets") / "icon.svg")))
         QApplication.styleHints().colorSchemeChanged.connect(self._follow_theme)
@@ -290,7 +290,7 @@ class Window(QMainWindow):
     def _restore_geometry(self) -> None:
         room = self.screen().availableSize()
         self.resize(min(1400, room.width()), min(860, room.height() - 30))
-        self._tabs_width = int(str(preferences().value("tabs_width", _TABS_WIDTH)))
+        self._tabs_width = int(str(preferences().value("tabs_width", 0)))
         if geometry := preferences().value("geometry"):
             self.restoreGeometry(geometry)  # type: ignore[arg-type]
 
@@ -312,7 +312,8 @@ class Window(QMainWindow):
     def _share_width(self) -> None:
         """Size the three columns. In a narrow window the tabs give way before the plot does."""
         room = self.width() - self._left.width() - 2 * self.body.handleWidth()
-        tabs = max(min(self._tabs_width, room - _LEAST_STAGE), _LEAST_TABS)
+        wanted = self._tabs_width or max(_TABS_WIDTH, self.width() // 5)
+        tabs = max(min(wanted, room - _LEAST_STAGE), _LEAST_TABS)
         self.body.setSizes([self._left.width(), room - tabs, tabs])
 
     def _toggle_theme(self) -> None:

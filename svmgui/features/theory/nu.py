@@ -91,9 +91,10 @@ class NuTopic(Topic[_Bounds]):
         chart.note(0.85 * top, support.max(), tr("support vectors"), theme.accent, (1, 0))
         chart.note(top, 0, tr("margin errors"), _ERRORS, (1, 1))
         chart.setRange(xRange=(0, top), yRange=(0, support.max()), padding=0.03)
+        cost = f"{C:.3g}".replace("inf", "∞")
         facts = tr(
             "Errors {errors:.1%} ≤ ν ≤ support {support:.1%}\nν = {nu:.3g} amounts to C = {C}.",
-            C=f"{C:.3g}".replace("inf", "∞"),
+            C=cost,
             **now._asdict(),
         )
         self.facts.setText(facts)

@@ -531,8 +531,7 @@ def _picture_note(offer: PlaneOffer) -> str:
     if offer.card.kind != "duels":
         return ""
     (duel,) = offer.fit.machine_names()
-    count = len(offer.card.validation.models[0].machines.bias)
-    return tr("The hardest of {count:,}: {duel}", count=count, duel=duel)
+    return tr("Hardest: {duel}", duel=duel)
 
 
 def _title_parts(offer: PlaneOffer) -> list[str]:

@@ -63,7 +63,7 @@ _MODEL_USAGE = {
     ),
     ".py": later(
         "Put the file beside your own script, and import it.\n"
-        "Its function predict takes a list of rows, and returns their classes."
+        "Its function predict takes a list of rows, such as [[1.5, 2]], and returns their classes."
     ),
     ".js": later(
         "Import the file as a module, in a web page or in Node.\n"

@@ -57,7 +57,7 @@ def test_the_card_is_picked_and_shows_the_hardest_duel(user):
     user.wait()
     assert user.results.validation.score == offer.card.score
     hardest = user.results.validation.duel_errors.argmax()
-    assert f"hardest of 15: {user.results.fit.machine_names()[hardest]}" in tip
+    assert f"Hardest: {user.results.fit.machine_names()[hardest]}" in tip
     assert offer.fit.model.machines.bias == pytest.approx(user.model.machines.bias[hardest])
 
 
