@@ -101,7 +101,10 @@ def own_reading(document: Document) -> Import:
     axes = Axes(plane.kind, frozenset(plane.inputs.log), plane.rank) if plane else Axes()
     reading = reading._replace(is_wide=reading.is_wide or width != 2 or bool(columns.text))
     if not document.has_gaps:
-        return with_columns(reading, columns, axes)
+        reading = with_columns(reading, columns, axes)
+        if reading.refusal:  # edits may have left too few rows to make the axes from
+            raise SvmguiError(reading.refusal)
+        return reading
     points = points_of(reading.table, columns, plane)  # another pair would have other rows
     again = document_of(points, document.settings, plane=plane)
     return reading.asking_for(columns, axes)._replace(points=points, document=again)

@@ -221,6 +221,9 @@ def presentation_moves(user, chance):
 
 def picture_moves(user, chance):
     def preview_a_picture():
+        user.wait()  # for a file that is on its way, and may bring a dialog of its own
+        if user.dialogs():
+            return
         user.keys("Ctrl+E", on=user.tabs)
         if not user.dialogs():
             return
@@ -230,7 +233,7 @@ def picture_moves(user, chance):
             (dialog,) = user.dialogs(PictureDialog)
             for box in (dialog.preset, dialog.key):
                 user.choose(box, box.itemText(chance.randrange(box.count())))
-            user.press(chance.choice([dialog.grey, dialog.limited]))
+            user.press(chance.choice([b for b in (dialog.grey, dialog.limited) if b.isVisible()]))
             user.wait()
 
     return [(0.3, preview_a_picture)]

@@ -365,7 +365,10 @@ class LogBoxes(QWidget):
 
     def _take_log(self, axis: int, is_on: bool) -> None:
         document = self._workspace.whole
-        logged, group = _logged(document), set(_groups(document)[axis])
+        logged, groups = _logged(document), _groups(document)
+        if axis >= len(groups):  # the click came just after an edit that does away with this box
+            return
+        group = set(groups[axis])
         self._workspace.change_axes(log=tuple(sorted(logged | group if is_on else logged - group)))
         self._refresh()  # the tick follows the document, which may refuse
 
