@@ -2,7 +2,7 @@
 
 import math
 from functools import partial
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 from PySide6.QtCore import QRectF, QSize, Qt
@@ -38,9 +38,6 @@ from svmgui.plot.text import body_font, line_height
 from svmgui.plot.theme import Theme
 from svmgui.runtime.language import joined, later, plural, tr, tr_in
 from svmgui.runtime.watch import Watch
-
-if TYPE_CHECKING:
-    pass
 
 _BAR = 7  # pixels high
 _GAP = 7

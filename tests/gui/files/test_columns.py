@@ -7,6 +7,7 @@ from PySide6.QtWidgets import QMessageBox
 from svmgui.document import offers
 from svmgui.gui.files.chooser import Chooser
 from svmgui.gui.files.import_dialog import ImportDialog
+from tests.gui.user import open_sample
 
 Answer = QMessageBox.StandardButton
 
@@ -139,3 +140,11 @@ def test_a_projects_cards_leave_out_its_test_rows(user, table, tmp_path, monkeyp
     user.dialog(Chooser)
     training = user.document.X[~user.document.test, 0]
     assert seen[-1] == sorted(training)
+
+
+def test_choosing_columns_says_why_too_few_rows_are_left(user):
+    open_sample(user, "wine")
+    for _ in range(2):
+        user.menu("delete-class")
+    user.menu("choose-columns")
+    assert "at least two classes" in user.answer()
