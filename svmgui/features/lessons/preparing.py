@@ -467,7 +467,7 @@ class DeskDock(QDockWidget):
         super().__init__(tr("Steps"))
         self._window = window
         self.setFeatures(QDockWidget.DockWidgetFeature.NoDockWidgetFeatures)
-        self.setTitleBarWidget(QWidget())
+        self.setTitleBarWidget(holder(row()))  # with no layout, its height would be −1
         self.toggleViewAction().setVisible(False)
         window.addDockWidget(Qt.DockWidgetArea.BottomDockWidgetArea, self)
         self.hide()
