@@ -50,7 +50,7 @@ echo 'PySide6-Essentials==6.8.3' >constraints.txt  # later ones need Windows's I
 
 # Wine crashes at any error in a run of ONNX Runtime.
 piped wine "$scratch/python/python.exe" scripts/run.py test \
-    -k 'not (onnx and (not_finite or gap_is_refused or no_logarithm or as_many_rows))' "$@"
+    -k 'not (onnx and (not_finite or gap_is_refused or no_logarithm or as_many_rows or no_place))' "$@"
 wineserver --wait  # the next one is to have a display
 QT_QPA_PLATFORM=windows piped xvfb-run --auto-servernum --server-args '-screen 0 1400x900x24' \
     wine .venv/Scripts/python.exe -m pytest -q tests/gui/test_main_job.py -k three_classes

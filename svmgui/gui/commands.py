@@ -157,10 +157,11 @@ class Toolbar(QToolBar):
         self.buttons |= views
 
     def resizeEvent(self, event: QResizeEvent) -> None:
-        """In a narrow window the tools have only their icons."""
-        self._show_words(_TOOLS, True)
-        self.layout().invalidate()  # type: ignore[union-attr]
-        self._show_words(_TOOLS, self.sizeHint().width() <= self.width())
+        """In a narrow window the tools lose their words, and then the other buttons too."""
+        self._show_words((*_TOOLS, *_TOOLBAR[0]), True)
+        for names in (_TOOLS, _TOOLBAR[0]):
+            self.layout().invalidate()  # type: ignore[union-attr]
+            self._show_words(names, self.sizeHint().width() <= self.width())
         super().resizeEvent(event)
 
     def _show_words(self, names: Iterable[str], shown: bool) -> None:

@@ -209,5 +209,5 @@ def test_copied_recipes_keep_the_header_and_do_not_take_names_for_places(run, fr
 @pytest.mark.parametrize("command", ["train", "points", "evaluate", "predict m.json"])
 def test_a_lesson_is_data_for_every_command(run, command):
     run("train margins -o m.json")
-    Path("saved.svmgui").write_text(project_text(COURSE["margins"].project()))
+    Path("saved.svmgui").write_text(project_text(COURSE["margins"].project()), "utf-8")
     assert run(f"{command} margins").out == run(f"{command} saved.svmgui").out

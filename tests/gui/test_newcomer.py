@@ -28,7 +28,7 @@ def test_the_welcome_goes_with_the_first_point_and_help_brings_it_back(newcomer,
     assert user.welcome.isVisible()
     assert {"The boundary", "A", "B", "C"} <= set(texts_on(user.canvas, monkeypatch))
     assert user.canvas.figure().probe == user.workspace.box.centre
-    assert user.score().startswith("100.0% right on points")
+    assert user.score().startswith("100.0% estimated accuracy")
     user.click((-2, 2))
     user.wait()
     assert user.document.X[-1].round(1).tolist() == [-2, 2]

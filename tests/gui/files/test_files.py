@@ -225,7 +225,8 @@ def test_an_export_during_a_fit_is_of_the_settings_shown(user, tmp_path):
 def test_closing_waits_for_every_export(user, tmp_path):
     for extension in (".onnx", ".py", ".json"):
         user.exporting.write(Export(Kind.MODEL, extension, ""), tmp_path / f"m{extension}")
-    user.keys("Ctrl+C", "Ctrl+Q")
+    for command in ("copy-picture", "quit"):  # a message on the first file would take their keys
+        user.actions[command].trigger()
     user.wait(user.window.isHidden)
     assert len(list(tmp_path.iterdir())) == 3
 

@@ -18,7 +18,7 @@ def test_the_preview_shows_the_group_and_can_drop_it(user, tmp_path):
     assert preview.group_column.currentText() == "subject"
     user.press(preview.go)
     panel = user.tab("Evaluate")
-    assert "right on subjects" in user.score()
+    assert "on new subjects" in user.score()
     assert "Rows with the same 'subject' stay in one fold." in panel.origin.text()
     user.press(panel.split)
     user.wait()
@@ -33,7 +33,7 @@ def test_the_preview_shows_the_group_and_can_drop_it(user, tmp_path):
     user.press(preview.go)
     user.wait()
     assert user.document.subjects is None
-    assert "right on points" in user.score()
+    assert "on new points" in user.score()
 
 
 def test_the_choosers_cards_are_scored_on_new_subjects(user, tmp_path):
