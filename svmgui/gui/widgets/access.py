@@ -37,10 +37,8 @@ class Voice(QObject):
 
     def speak(self) -> None:
         """Have a screen reader say the value, which has just changed."""
-        if QAccessible.isActive():
-            change = QAccessibleValueChangeEvent(
-                self.parent(), self._texts[QAccessible.Text.Value]()
-            )
+        if QAccessible.isActive() and (widget := self.parent()):
+            change = QAccessibleValueChangeEvent(widget, self._texts[QAccessible.Text.Value]())
             QAccessible.updateAccessibility(change)
 
 

@@ -104,6 +104,7 @@ def give(user, answer):
         case _:
             for field, text in zip(panel.form.fields, answer, strict=True):
                 user.type(field, text)
+                user.wait()  # or the next Enter may overtake this one's check
     user.wait()
     return panel.verdict.text().removeprefix("✓ ")
 
