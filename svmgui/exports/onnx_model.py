@@ -44,6 +44,7 @@ class _Graph:
         names = [value if isinstance(value, str) else self.constant(value) for value in inputs]
         output = output or f"{operator}_{self._added}"
         self._added += 1
+        attributes.setdefault("name", output)  # ONNX Runtime 1.20 cannot fuse nameless nodes
         self.nodes.append(helper.make_node(operator, names, [output], **attributes))
         return output
 
