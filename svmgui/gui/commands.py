@@ -153,16 +153,20 @@ class Toolbar(QToolBar):
             actions[name].visibleChanged.connect(
                 lambda view=view: view.setVisible(view.defaultAction().isVisible())
             )
+            actions[name].visibleChanged.connect(self._fit_words)
             view.setVisible(actions[name].isVisible())
         self.buttons |= views
 
     def resizeEvent(self, event: QResizeEvent) -> None:
+        self._fit_words()
+        super().resizeEvent(event)
+
+    def _fit_words(self) -> None:
         """In a narrow window the tools lose their words, and then the other buttons too."""
         self._show_words((*_TOOLS, *_TOOLBAR[0]), True)
         for names in (_TOOLS, _TOOLBAR[0]):
             self.layout().invalidate()  # type: ignore[union-attr]
             self._show_words(names, self.sizeHint().width() <= self.width())
-        super().resizeEvent(event)
 
     def _show_words(self, names: Iterable[str], shown: bool) -> None:
         styles = Qt.ToolButtonStyle
